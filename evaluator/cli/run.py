@@ -18,6 +18,9 @@ def run(
     ] = None,
     journeys: Annotated[Path | None, Option(help="Run this journey, or those in this folder.", metavar="PATH")] = None,
     baselines: Annotated[Path | None, Option(help="Compare the screenshots with these.", metavar="DIR")] = None,
+    offline: Annotated[
+        bool, Option("--offline", help="Let the page load nothing from public hosts, such as a CDN.")
+    ] = False,
     base: Annotated[str | None, options.BASE] = None,
     compare: Annotated[
         bool, Option(help="With --base, evaluate the base's app too, and fail the gate only on what is new.")
@@ -51,6 +54,7 @@ def run(
         explore=explore,
         journeys=journeys,
         baselines=baselines,
+        offline=offline,
         base=base,
         compare=compare,
         trace=trace,

@@ -39,6 +39,8 @@ class Request:
     """Whether, with a base, its app is evaluated too."""
     journeys: Path | None = None
     baselines: Path | None = None
+    offline: bool = False
+    """Whether the page is denied public hosts, as it is where the variable EVALUATOR_OFFLINE is set."""
 
     def __post_init__(self) -> None:
         needs = {

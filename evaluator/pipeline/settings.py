@@ -56,6 +56,7 @@ def settle_settings(
     policy = with_flags(
         source.config.policy,
         routes=_as_routes(list(request.routes) or source.config.routes),
+        offline=request.offline or bool(os.environ.get("EVALUATOR_OFFLINE")) or None,
         fail_on=request.fail_on,
         fail_under=request.fail_under,
         test_command=request.test_command,

@@ -1,0 +1,25 @@
+"""`limits` in `evaluator.yaml`."""
+
+from pydantic import Field
+
+from evaluator.model.resources import Resources
+from evaluator.model.setting import Seconds, Whole
+
+
+class Limits(Resources):
+    install_seconds: Seconds = 600
+    build_seconds: Seconds = 600
+    start_seconds: Seconds = 60
+    """How long a server that is still at work may take to answer. An idle one is given up on sooner."""
+    page_seconds: Seconds = 10
+    """How long a page may keep loading, or leave the browser without an answer."""
+    routes: Whole = Field(default=20, ge=1)
+    """How many routes are inspected."""
+    actions: Whole = Field(default=240, ge=1)
+    """How many controls and forms exploration tries, over all routes and widths."""
+    explore_seconds: Seconds = 300
+    """When exploration stops even though actions are left."""
+    test_seconds: Seconds = 300
+    """How long one run of the test command may take."""
+    reruns: Whole = Field(default=7, ge=0)
+    """How often new tests are run again to expose flakiness. After two, slow ones stop once a minute is used."""

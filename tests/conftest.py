@@ -1,0 +1,13 @@
+"""No test reaches a public host, or touches the caches of whoever runs the tests."""
+
+import os
+
+import pytest
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _kept_apart(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EVALUATOR_OFFLINE", "1")
+        patch.setenv("EVALUATOR_CACHE", os.fspath(tmp_path_factory.mktemp("cache")))
+        yield
