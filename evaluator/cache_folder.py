@@ -8,4 +8,4 @@ from platformdirs import user_cache_path
 
 def cache_folder(name: str) -> Path:
     """The folder is not made here."""
-    return Path(os.environ.get("EVALUATOR_CACHE") or user_cache_path("evaluator"), name)
+    return Path(os.environ.get("EVALUATOR_CACHE") or user_cache_path("holistic-evaluator"), name)
