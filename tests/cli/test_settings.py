@@ -68,7 +68,7 @@ def test_a_flag_replaces_only_its_own_key(settle):
 
 def test_an_apps_own_routes_only_add_to_the_crawl(settle):
     settings = settle(own="routes: [plans]")
-    assert (settings.policy, settings.extra_routes, settings.notes) == (Policy(), ["/plans"], [])
+    assert (settings.policy, settings.extra_routes, settings.notes) == (Policy(offline=True), ["/plans"], [])
 
 
 def test_keys_without_effect_are_noted(settle):
