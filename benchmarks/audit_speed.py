@@ -12,6 +12,7 @@ from pathlib import Path
 
 from evaluator.change import read_change
 from evaluator.checks import all_rules
+from evaluator.checks.judging import try_cases
 from evaluator.model.config import Policy
 from evaluator.model.evidence import Evidence
 
@@ -57,9 +58,9 @@ def main() -> None:
         change = read_change(repo, "HEAD").change
         cpu_read = cpu_seconds() - cpu_started
         evidence = Evidence(change=change, task="Raise the surcharges.")
-        sightings = [sighting for rule in rules for sighting in rule.check(evidence, Policy())]
+        cases = try_cases(evidence, Policy(), rules)
         seconds, cpu = time.perf_counter() - started, cpu_seconds() - cpu_started
-    print(f"{len(change.files)} files, {len(rules)} rules, {len(sightings)} sightings")
+    print(f"{len(change.files)} files, {len(rules)} rules, {len(cases)} findings")
     print(f"{seconds:.2f} s; {cpu:.2f} s of CPU time, of which {cpu_read:.2f} s to read the change")
 
 

@@ -1,17 +1,16 @@
 """Runs every rule, merges sightings into one finding per cause, and applies the policy."""
 
+import gc
 import hashlib
-import importlib
-import pkgutil
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cache
-from pathlib import Path
 
 from evaluator.checks.identity import steady
+from evaluator.checks.registry import all_rules as all_rules
 from evaluator.checks.reproducing import reproduce
 from evaluator.checks.rule import Rule, Sighting
 from evaluator.model.base import Severity
@@ -25,13 +24,6 @@ SMALLEST_COMMON_PHONE = 360
 MAX_RELATED = 20
 _TALLY = re.compile(r"(?<=.), with \d+ more [\w ]+$")
 """The end that merging adds to a message. A message that is copied from a report into `ignore` has it."""
-
-
-@cache
-def all_rules() -> dict[str, Rule]:
-    modules = pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}.")
-    members = (member for module in modules for member in vars(importlib.import_module(module.name)).values())
-    return {member.name: member for member in members if isinstance(member, Rule)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +46,24 @@ def ignored_findings(cases: list[Case]) -> list[IgnoredFinding]:
     return [IgnoredFinding(**dict(case.finding), reason=case.ignored_for) for case in cases if case.ignored_for]
 
 
-def try_cases(evidence: Evidence, policy: Policy) -> list[Case]:
-    """Worst first."""
-    cases = [case for rule in all_rules().values() for case in try_rule(rule, evidence, policy)]
+def try_cases(evidence: Evidence, policy: Policy, rules: Iterable[Rule] | None = None) -> list[Case]:
+    """Worst first. By default every rule is tried."""
+    rules = all_rules().values() if rules is None else rules
+    with _no_garbage_collection():
+        cases = [case for rule in rules for case in try_rule(rule, evidence, policy)]
     return sorted(cases, key=lambda case: case.finding.severity.rank)
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Rules keep the nodes of syntax trees, and the collector spends a fifth of the time looking them over in vain."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def try_rule(rule: Rule, evidence: Evidence, policy: Policy) -> Iterator[Case]:

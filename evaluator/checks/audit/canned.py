@@ -41,7 +41,8 @@ OUTSIDE_CALL = re.compile(
     r"(^|\.)(fetch\w*|axios|requests|httpx|urlopen|execute|query|prisma|supabase|db|conn\w*|cursor|session|client|api"
     r"|objects|open|read\w*|find(Many|One|All)|load|subprocess|repo\w*|pool)(\.|$)"
 )
-_MAY_BE_CANNED = re.compile(r"except|catch|mock|fake|dummy|stub|canned|sample|demo|hardcoded", re.IGNORECASE)
+_MAY_BE_CANNED = re.compile(r"except|catch|mock|fake|dummy|stub|canned|sample|demo|hardcoded")
+"""For text in lower case, which is several times faster than `re.IGNORECASE`."""
 _DATA_NODES = SEQUENCES | MAPPINGS | CALLS | {"identifier"}
 
 
@@ -124,7 +125,7 @@ def _stand_in(edited: _Edited, change: Change) -> Canned | None:
     """Written data takes the place of an outside call, or steps in when the work fails."""
     function = edited.function
     had = _outside_calls(edited.old) if edited.old else set()
-    if not had and not _MAY_BE_CANNED.search(text(function)):
+    if not had and not _MAY_BE_CANNED.search(text(function).lower()):
         return None
     outside = _outside_calls(function)
     is_lost = bool(had) and not outside
@@ -150,7 +151,7 @@ def _recital(edited: _Edited, change: Change) -> Canned | None:
 
 
 def _swapped_imports(file: FileChange) -> Iterator[Canned]:
-    if not file.removed_lines or not _MAY_BE_CANNED.search(file.after or ""):
+    if not file.removed_lines or not _MAY_BE_CANNED.search((file.after or "").lower()):
         return
     real = {name: one.module for one in imports_of(old_tree(file)) for name in one.names if not sounds_fake(one.module)}
     for one in imports_of(new_tree(file)):

@@ -22,10 +22,11 @@ _HOLDERS = ("if_statement", "return_statement", "expression_statement", "variabl
 def copied_examples(file: FileChange, examples: Examples, task: Task) -> Iterator[tuple[Node, Example]]:
     if not file.before or len(file.added_lines) > MAX_ADDED_LINES:
         return
-    holders = list(_holders(file))
-    names = {name_of(one) for one in find(new_tree(file), FUNCTIONS)} - {""} if holders else set()
-    for node, values in holders:
+    names: set[str] = set()
+    for node, values in _holders(file):
         new = sorted((one for one in values if spelled(one) not in file.before and not task.names(one)), key=spelled)
+        if new and not names:
+            names = {name_of(one) for one in find(new_tree(file), FUNCTIONS)} - {""}
         near = {one: None for value in new for one in examples.spelling(value, names)}
         tried = [one for one in near if one.is_old and exercises(one, names) and not one.outputs.isdisjoint(new)]
         whole = [one for one in tried if _is_held_whole(one, values)]
