@@ -1,6 +1,15 @@
 """Runs an untrusted app's commands on a private copy of it."""
 
 from evaluator.sandbox.opening import check_bubblewrap, open_sandbox
-from evaluator.sandbox.protocol import Backend, Command, Running, Sandbox
+from evaluator.sandbox.protocol import Backend, Command, ImageService, NotAvailableError, Running, Sandbox
 
-__all__ = ["Backend", "Command", "Running", "Sandbox", "check_bubblewrap", "open_sandbox"]
+__all__ = [
+    "Backend",
+    "Command",
+    "ImageService",
+    "NotAvailableError",
+    "Running",
+    "Sandbox",
+    "check_bubblewrap",
+    "open_sandbox",
+]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from evaluator.errors import MachineError
 from evaluator.sandbox.local import LocalSandbox
+from evaluator.sandbox.protecting import protection
 from evaluator.sandbox.supervisor import SCRIPT, StartError, Supervisor
 
 _USER_ID = "1000"
@@ -74,7 +75,7 @@ class Bubblewrap(LocalSandbox):
 
     def _mounts(self) -> list[str]:
         system = [*map(Path, _SYSTEM), *(path for pattern in _PUBLIC_ETC for path in Path("/etc").glob(pattern))]
-        needed = [*self._toolchain.files, *self._registries.files]
+        needed = [*self._toolchain.files, *self._registries.files, *self._options.shown]
         hidden = [path for path in map(Path, _HIDDEN) if path.is_dir() and not path.is_symlink()]
         mounts = ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"]
         mounts += _read_only([*system, *needed])
@@ -84,6 +85,8 @@ class Bubblewrap(LocalSandbox):
             mounts += ["--ro-bind", str(self._folder / name), f"/etc/{name}"]
         for name, how in (("bin", "--ro-bind"), ("npmrc", "--ro-bind"), ("app", "--bind"), ("home", "--bind")):
             mounts += [how, str(self._folder / name), self._inner(name)]
+        for path, writable in protection(self.workspace, self._options.read_only):
+            mounts += ["--bind" if writable else "--ro-bind", str(self.workspace / path), self._inner(f"app/{path}")]
         return [*mounts, "--ro-bind", str(SCRIPT), self._inner("supervisor"), "--remount-ro", "/"]
 
 

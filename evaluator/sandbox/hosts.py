@@ -41,6 +41,17 @@ def is_allowed(host: str, port: int, patterns: Iterable[str]) -> bool:
     return False
 
 
+def on_loopback(patterns: Iterable[str]) -> list[Address]:
+    """Those of the patterns that name a port of this machine."""
+    named = (urlsplit(f"//{pattern}") for pattern in patterns)
+    return [(each.hostname, each.port) for each in named if each.hostname and each.port and is_local(each.hostname)]
+
+
+def is_trusted(host: str, port: int, patterns: Iterable[str]) -> bool:
+    """Like `is_allowed`, but a pattern without a port opens nothing on this machine."""
+    return (host, port) in on_loopback(patterns) if is_local(host) else is_allowed(host, port, patterns)
+
+
 def is_public(address: str) -> bool:
     """False for loopback, private, link-local and multicast addresses, also when wrapped in an IPv6 one."""
     number = ipaddress.ip_address(address)

@@ -7,18 +7,18 @@ import http.client
 import socket
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 from evaluator.sandbox import hosts
+from evaluator.sandbox.options import Options
 from evaluator.sandbox.outbound import Outbound
-from evaluator.sandbox.protocol import Command, Running
+from evaluator.sandbox.protocol import Command, ImageService, NotAvailableError, Running
 from evaluator.sandbox.registries import find_registries
 from evaluator.sandbox.registry_proxy import RegistryProxy
-from evaluator.sandbox.relay import Server, hang_up
+from evaluator.sandbox.relay import Server, hang_up, splice
 from evaluator.sandbox.running import RunningCommand
 from evaluator.sandbox.socks import serve_socks
 from evaluator.sandbox.supervisor import Supervisor
@@ -33,9 +33,11 @@ _PROXY_VARIABLES = (
 class LocalSandbox(ABC):
     name: str
 
-    def __init__(self, folder: Path, allowed_hosts: Sequence[str], cleanup: ExitStack) -> None:
+    def __init__(self, folder: Path, options: Options, cleanup: ExitStack) -> None:
+        self._options, self._cleanup, allowed_hosts = options, cleanup, options.allowed_hosts
         self._folder = folder
         self._toolchain = find_toolchain()
+        self._toolchain.add_programs(options.programs)
         self._registries = find_registries(self._toolchain)
         self._commands: list[RunningCommand] = []
         self.workspace, self.home = folder / "app", folder / "home"
@@ -49,9 +51,25 @@ class LocalSandbox(ABC):
         upstream = self._registries.upstream
         browsing = partial(serve_socks, self._connect, Outbound(allowed_hosts, upstream=upstream))
         self.proxy = f"socks5://127.0.0.1:{cleanup.enter_context(closing(Server(socket.socket(), browsing))).port}"
-        self._registry_proxy = RegistryProxy(Outbound(allowed_hosts, self._registries.endpoints, upstream))
+        self._registry_proxy = RegistryProxy(Outbound(allowed_hosts, self._registries.endpoints, upstream, options.trusted_hosts))
         server = Server(self._installing.new_socket(socket.AF_INET), self._registry_proxy.serve)
         self._registry_port = cleanup.enter_context(closing(server)).port
+        for host, port in hosts.on_loopback(options.trusted_hosts):
+            self._forward(port, partial(socket.create_connection, (host, port), 10))
+
+    def start_service(self, service: ImageService) -> Running:
+        raise NotAvailableError(f"The image {service.image} needs `--sandbox docker`.")
+
+    def share_port(self, port: int) -> None:
+        self._forward(port, partial(self._connect, "localhost", port))
+
+    def _forward(self, port, connect) -> None:
+        def handle(client: socket.socket) -> None:
+            with connect() as server:
+                splice(client, server)
+
+        if self.name != "none":
+            self._cleanup.enter_context(closing(Server(self._installing.new_socket(socket.AF_INET), handle, port)))
 
     @abstractmethod
     def _inner(self, name: str) -> str:
@@ -95,7 +113,6 @@ class LocalSandbox(ABC):
         return list(self._registry_proxy.unreachable)
 
     def _write_files(self) -> None:
-        self.workspace.mkdir()
         self.home.mkdir()
         self._toolchain.write_launchers(self._folder / "bin")
         (self._folder / "npmrc").write_text(self._registries.npmrc)

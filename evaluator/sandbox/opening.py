@@ -10,26 +10,57 @@ from pathlib import Path
 from types import FrameType
 
 from evaluator.errors import MachineError
+from evaluator.model.resources import Resources
 from evaluator.sandbox.bubblewrap import Bubblewrap
 from evaluator.sandbox.copying import copy_app
 from evaluator.sandbox.folder import private_folder
 from evaluator.sandbox.local import LocalSandbox
+from evaluator.sandbox.options import Options
+from evaluator.sandbox.protecting import real_paths
 from evaluator.sandbox.protocol import Backend, Command, Sandbox
 from evaluator.sandbox.unconfined import Unconfined
 
 
 @contextmanager
 def open_sandbox(
-    source: Path, backend: Backend = Backend.AUTO, *, allowed_hosts: Sequence[str] = (), exclude: Sequence[Path] = ()
+    source: Path,
+    backend: Backend = Backend.AUTO,
+    *,
+    allowed_hosts: Sequence[str] = (),
+    exclude: Sequence[Path] = (),
+    resources: Resources | None = None,
+    image: str | None = None,
+    read_only: Sequence[str] = (),
+    programs: Sequence[Path] = (),
+    shown: Sequence[Path] = (),
+    trusted_hosts: Sequence[str] = (),
 ) -> Iterator[Sandbox]:
-    """A sandbox with a copy of `source`, less `exclude`. Its processes and files go when the block ends."""
+    """A sandbox with a copy of `source`, less `exclude`. Its processes and files go when the block ends.
+
+    - `allowed_hosts` are reached by `registries` commands and by the page, at public addresses only.
+    - `trusted_hosts` are reached by `registries` commands alone, wherever they are. `localhost:8080` is the host's own
+      port, and appears on their loopback. They must come from the caller, never from the app.
+    - `image` is for Docker. By default it is an official one that suits the app.
+    - `read_only` are paths in the copy that commands cannot change, rename or remove. A missing one is passed over.
+    - `programs` of the host are put on PATH, and `shown` paths of the host can be read where they are.
+    """
     kind = _choose(backend)
     with ExitStack() as cleanup:
         cleanup.enter_context(_unwind_on_termination())
         folder = cleanup.enter_context(private_folder())
-        sandbox = kind(folder, allowed_hosts, cleanup)
-        copy_app(source, sandbox.workspace, [*exclude, folder])
-        yield sandbox
+        workspace = folder / "app"
+        workspace.mkdir()
+        copy_app(source, workspace, [*exclude, folder])
+        options = Options(
+            allowed_hosts=allowed_hosts,
+            trusted_hosts=trusted_hosts,
+            resources=resources or Resources(),
+            image=image,
+            read_only=real_paths(workspace, read_only),
+            programs=programs,
+            shown=[path.absolute() for path in shown],
+        )
+        yield kind(folder, options, cleanup)
 
 
 def check_bubblewrap() -> None:

@@ -25,6 +25,8 @@ class Outbound:
     registries: Collection[Address] = ()
     """Reached wherever they are, since the caller configured them."""
     upstream: Mapping[str, str] = field(default_factory=dict)
+    trusted_hosts: Sequence[str] = ()
+    """Patterns that are reached wherever they are. On the host's own loopback, only a named port is."""
 
     def tunnel(self, host: str, port: int) -> socket.socket:
         """A connection to the host itself, through the caller's proxy if there is one."""
@@ -52,6 +54,8 @@ class Outbound:
     def _vet(self, host: str, port: int, *, must_resolve: bool) -> list[str]:
         """What to connect to: the very addresses that were checked, since a second look-up might give others."""
         if (host, port) in self.registries:
+            return [host]
+        if hosts.is_trusted(host, port, self.trusted_hosts):
             return [host]
         if hosts.is_local(host) or not hosts.is_allowed(host, port, self.allowed_hosts):
             raise RefusedError(host)

@@ -1,10 +1,16 @@
 """What every sandbox back end offers. Nothing above this package knows which one it has."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal, Protocol
+
+from evaluator.errors import MachineError
+
+
+class NotAvailableError(MachineError):
+    """This back end cannot do what was asked, or cannot get the image for it."""
 
 
 class Backend(StrEnum):
@@ -28,11 +34,26 @@ class Command:
     """All `loopback` commands of a sandbox share one private loopback and reach nothing else."""
 
 
+@dataclass(frozen=True)
+class ImageService:
+    """A container on the sandbox's private loopback. It runs as the sandbox's user, and its volumes start empty."""
+
+    image: str
+    log: Path
+    env: Mapping[str, str] = field(default_factory=dict)
+    arguments: Sequence[str] = ()
+    """In place of the image's `CMD`."""
+
+
 class Running(Protocol):
     """A command and everything that it started."""
 
+    @property
+    def exceeded(self) -> str | None:
+        """If a limit ended it, a clause that says which: `used more than 512 MB of memory (limits.memory_megabytes)`."""
+
     def wait(self, timeout: float) -> int | None:
-        """Its exit status, or None if it still runs after `timeout` seconds."""
+        """Its exit status, or None if it still runs after `timeout` seconds. A full disk raises MachineError."""
 
     def ports(self) -> set[int]:
         """The TCP ports on which it or one of its descendants listens."""
@@ -70,6 +91,12 @@ class Sandbox(Protocol):
         """A `socks5://` address on the host, through which `localhost` is the sandbox's loopback."""
 
     def start(self, command: Command) -> Running: ...
+
+    def start_service(self, service: ImageService) -> Running:
+        """Raises NotAvailableError unless the back end is Docker and can get the image."""
+
+    def share_port(self, port: int) -> None:
+        """Lets `registries` commands reach this port of the private loopback, as the same port of their own."""
 
     def http_status(self, port: int, path: str = "/", timeout: float = 5) -> tuple[int, str] | None:
         """The status and content type of a GET to the sandbox's loopback, or None without an HTTP answer."""

@@ -16,8 +16,8 @@ _MOST_CLIENTS = 400
 class Server:
     """Calls `handle` in a thread for each client of `listener`. A broken or garbled connection is just dropped."""
 
-    def __init__(self, listener: socket.socket, handle: Callable[[socket.socket], None]) -> None:
-        listener.bind(("127.0.0.1", 0))
+    def __init__(self, listener: socket.socket, handle: Callable[[socket.socket], None], port: int = 0) -> None:
+        listener.bind(("127.0.0.1", port))
         listener.listen(socket.SOMAXCONN)
         listener.setblocking(False)
         self.port: int = listener.getsockname()[1]

@@ -22,6 +22,8 @@ _PIPE_BYTES = 1 << 20
 
 
 class RunningCommand:
+    exceeded: str | None = None
+
     def __init__(self, command: Mapping[str, object], channel: socket.socket, output: int, log: Path) -> None:
         self._keeper = psutil.Process(_keeper_pid(channel))
         self._channel = channel

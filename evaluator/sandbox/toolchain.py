@@ -8,10 +8,12 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from evaluator.errors import InputError
 
 _NODE_TOOLS = ("npm", "npx", "corepack", "pnpm", "yarn", "bun", "bunx")
 _PYTHON_PARTS = ("bin", "lib", "lib64", "include", "Python", "pyvenv.cfg")
@@ -28,6 +30,17 @@ class Toolchain:
     python_prefix: Path | None = None
     node_prefix: Path | None = None
     """Set where it holds the headers that native add-ons are compiled against."""
+
+    def add_programs(self, programs: Iterable[Path]) -> None:
+        """Each with the rest of its npm package or Python environment."""
+        for program in programs:
+            if not program.is_file():
+                raise InputError(f"The program {program} does not exist.")
+            real = self.programs[program.name] = program.resolve()
+            self.files += [real, *_package_files(real)]
+            if (real.parent.parent / "pyvenv.cfg").is_file():
+                base = real.with_name("python").resolve().parent.parent
+                self.files += [real.with_name("python"), *_python_files(real.parent.parent), *_python_files(base)]
 
     def write_launchers(self, folder: Path) -> None:
         """Scripts rather than links, because Python and pnpm find their files from the path they were called by."""
@@ -70,7 +83,7 @@ def _add_python(toolchain: Toolchain) -> None:
         toolchain.python_prefix = Path(prefix)
 
 
-def _python_files(prefix: str) -> list[Path]:
+def _python_files(prefix: str | Path) -> list[Path]:
     return [Path(prefix, part) for part in _PYTHON_PARTS]
 
 

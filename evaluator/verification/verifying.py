@@ -56,7 +56,14 @@ def verify(
 
     left_out = [*exclude, run_folder, *([golden] if golden else [])]
     with (
-        open_sandbox(repo, backend, allowed_hosts=policy.allowed_hosts, exclude=left_out) as sandbox,
+        open_sandbox(
+            repo,
+            backend,
+            allowed_hosts=policy.allowed_hosts,
+            exclude=left_out,
+            resources=policy.limits,
+            image=policy.image,
+        ) as sandbox,
         tempfile.TemporaryDirectory(prefix="evaluator-tests-") as temporary,
     ):
         scratch = Path(temporary).resolve()
