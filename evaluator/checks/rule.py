@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 
 from evaluator.model.base import Gap, Severity
 from evaluator.model.config import Policy
@@ -66,14 +67,19 @@ class Rule:
     check: Check
 
 
-def rule(name: str, severity: Severity, *, hint: str) -> Callable[[Check], Rule]:
-    """Makes a rule of a check. Its dimension is the name of the folder that its file is in."""
+def rule(name: str, severity: Severity, *, hint: str, dimension: str | None = None) -> Callable[[Check], Rule]:
+    """Makes a rule of a check. By default its dimension is the name of the folder that its file is in."""
 
     def make(check: Check) -> Rule:
-        return Rule(name, check.__module__.split(".")[-2], severity, hint, inspect.getdoc(check) or "", check)
+        folder = check.__module__.rpartition(".")[0].rpartition(".")[2]
+        return Rule(name, dimension or folder, Severity(severity), hint, inspect.getdoc(check) or "", check)
 
     return make
 
 
 def minor_if(doubtful: object) -> Severity | None:
     return Severity.MINOR if doubtful else None
+
+
+def rules_in(module: ModuleType) -> list[Rule]:
+    return [member for member in vars(module).values() if isinstance(member, Rule)]

@@ -1,6 +1,7 @@
 """Where commands print. A reader that has gone, as `| head` does, neither stops a run nor changes its exit status."""
 
 import os
+import re
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NoReturn
@@ -13,6 +14,9 @@ from evaluator.model.scorecard import Scorecard
 from evaluator.progress import Progress
 from evaluator.report import print_summary, show_progress
 from evaluator.report.terminal import console_text
+from evaluator.report.text import CI_COMMAND_WITHIN
+
+_EIGHT_BIT_CONTROL = re.compile("[\x7f-\x9f]")
 
 
 class Output(Console):
@@ -28,8 +32,10 @@ class Output(Console):
 
     def print_record(self, record: BaseModel) -> None:
         """As JSON, which is UTF-8 whatever the terminal's encoding is."""
+        # Written as escapes, these mean the same to a parser and nothing to a terminal or a CI runner.
+        text = _EIGHT_BIT_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", record.model_dump_json(indent=2))
         try:
-            typer.echo(record.model_dump_json(indent=2).encode(), err=self.stderr)
+            typer.echo(CI_COMMAND_WITHIN.sub(r"#\\u0023", text).encode(), err=self.stderr)
         except BrokenPipeError:
             self.on_broken_pipe()
 

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
@@ -44,9 +45,9 @@ def render_html(scorecard: Scorecard, run_folder: Path, evidence: Evidence) -> s
     routes: dict[str, list[tuple[Page, images.Preview | None]]] = {}
     for page, preview in zip(scorecard.pages, previews, strict=True):
         routes.setdefault(page.route, []).append((page, preview))
-    css = "\n".join((files(__package__) / "templates" / name).read_text(encoding="utf-8") for name in _STYLE_SHEETS)
-    template = _environment().get_template("report.html.jinja")
-    return template.render(
+    return render_page(
+        "report.html.jinja",
+        _STYLE_SHEETS,
         scorecard=scorecard,
         serious=serious,
         minor=minor,
@@ -60,23 +61,29 @@ def render_html(scorecard: Scorecard, run_folder: Path, evidence: Evidence) -> s
         routes=routes,
         screenshots=lay_out_screenshots(scorecard.screenshots, run_folder) if scorecard.screenshots else None,
         films=filmstrip.prepare(scorecard, run_folder),
-        css=Markup(css),
-        css_hash=base64.b64encode(hashlib.sha256(css.encode()).digest()).decode(),
     )
 
 
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("evaluator.report"),
+def render_page(template: str, style_sheets: Sequence[str], **context: object) -> str:
+    """A page whose template calls the macro of `page.html.jinja`."""
+    css = "\n".join((files(__package__) / "templates" / name).read_text(encoding="utf-8") for name in style_sheets)
+    css_hash = base64.b64encode(hashlib.sha256(css.encode()).digest()).decode()
+    return environment().get_template(template).render(css=Markup(css), css_hash=css_hash, **context)
+
+
+def environment(package: str = "evaluator.report") -> Environment:
+    """For the templates of a package. Whatever they show is escaped and printable."""
+    jinja = Environment(
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_printable,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(wording=wording, filmstrip=filmstrip, work=work, activities=ACTIVITIES)
-    environment.filters["shorten"] = shorten
-    return environment
+    jinja.globals.update(wording=wording, filmstrip=filmstrip, work=work, activities=ACTIVITIES)
+    jinja.filters["shorten"] = shorten
+    return jinja
 
 
 def _printable(value: object) -> object:

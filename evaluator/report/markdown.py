@@ -8,6 +8,7 @@ from evaluator.report import wording, work
 from evaluator.report.markdown_syntax import MOST_LISTED, bullets, code, code_block, escape, prose, section, table
 
 _MOST_IN_FULL = 25
+_MOST_IN_A_COMMENT = 10
 _MOST_REMARKS = 4
 
 
@@ -34,6 +35,26 @@ def render_markdown(scorecard: Scorecard) -> str:
         *section("Run", bullets(_run(scorecard))),
     ]
     return "\n\n".join(blocks) + "\n"
+
+
+def render_comment(scorecard: Scorecard) -> str:
+    """For a pull request: what decides the gate, and folded below that the whole scorecard."""
+    serious = wording.group_findings(scorecard).serious
+    listed = [f"**{wording.title(one.severity)}** {_brief(one)}" for one in serious[:_MOST_IN_A_COMMENT]]
+    if rest := serious[_MOST_IN_A_COMMENT:]:
+        listed.append(f"and {wording.tally(rest)} more")
+    grounds = wording.grounds(scorecard)
+    blocks = [
+        f"## {wording.gate(scorecard)}: {scorecard.verdict}, {scorecard.score}/100",
+        escape(wording.meaning(scorecard) + (grounds and f" Grounds: {grounds}.")),
+        bullets(_overview(scorecard)),
+        f"### {'New findings' if scorecard.comparison else 'Findings'}" * bool(listed),
+        bullets(listed),
+        "<details><summary>The whole scorecard</summary>",
+        render_markdown(scorecard),
+        "</details>",
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _checklist(scorecard: Scorecard) -> Iterator[str]:

@@ -8,7 +8,10 @@ from evaluator.report.text import one_line, printable
 MOST_LISTED = 40
 # Inline syntax, what GitHub would turn into a link, an emoji or a formula, and what starts a block.
 _SYNTAX = re.compile(r"[\\`*_\[\]<>&|~#$]|:(?=\S)|(?<=www)\.|^[-+=]", re.IGNORECASE)
+REFERENCE = re.compile(r"@|(?:#|\bGH-)(?=\d)", re.IGNORECASE)
+"""Where a word joiner parts a mention, a mail address or an issue's number unseen. A backslash does not stop those."""
 _CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
+_OPENING_FENCE = re.compile(r"(`{3,})[^`]*")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
@@ -30,8 +33,7 @@ def table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def escape(text: str) -> str:
     escaped = _LIST_NUMBER.sub(r"\1\\\2", _SYNTAX.sub(r"\\\g<0>", one_line(text)))
-    # GitHub finds mentions and mail addresses after it has resolved backslashes; a word joiner parts them unseen.
-    return escaped.replace("@", "@&#8288;")
+    return REFERENCE.sub(r"\g<0>&#8288;", escaped)
 
 
 def prose(text: str) -> str:
@@ -55,6 +57,22 @@ def code_block(text: str) -> str:
     text = printable(text).strip("\n")
     fence = _fence(text, shortest=3)
     return f"{fence}text\n{text}\n{fence}"
+
+
+def cut(markdown: str, most_bytes: int) -> str:
+    """As many whole lines as fit, and never a part of a fenced block, which would swallow whatever follows."""
+    kept, size, fence = 0, 0, ""
+    lines = markdown.split("\n")
+    for number, line in enumerate(lines, 1):
+        size += len(line.encode()) + (number > 1)
+        if size > most_bytes:
+            break
+        if fence:
+            fence = "" if line == fence else fence
+        elif opening := _OPENING_FENCE.fullmatch(line):
+            fence = opening[1]
+        kept = kept if fence else number
+    return "\n".join(lines[:kept])
 
 
 def _fence(text: str, shortest: int) -> str:

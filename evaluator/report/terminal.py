@@ -6,11 +6,11 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from evaluator.model.base import Gap, Severity
+from evaluator.model.base import Severity
 from evaluator.model.finding import Finding
 from evaluator.model.scorecard import Scorecard, Verdict
 from evaluator.report import wording, work
-from evaluator.report.text import one_line, printable, shorten
+from evaluator.report.text import defuse, one_line, printable, shorten
 
 _MAX_FINDINGS = 10
 _MAX_LISTED = 5
@@ -47,15 +47,15 @@ def print_summary(scorecard: Scorecard, report: Path, console: Console) -> None:
         _paragraph(console, f"{wording.count(len(scorecard.ignored), 'finding')} ignored by the policy.", style="dim")
     review = scorecard.change.review if scorecard.change else []
     _print_list("For review", [": ".join(filter(None, [one.file, one.text])) for one in review], console)
-    _print_list("Not measured", [_gap(gap) for gap in scorecard.not_measured], console)
+    _print_list("Not measured", [wording.gap(gap) for gap in scorecard.not_measured], console)
     console.print()
     # Left unbroken, so that the path can be clicked or copied.
     console.print(Text.assemble(("Report: ", "bold"), console_text(str(report), console)), soft_wrap=True)
 
 
 def console_text(text: str, console: Console, style: str = "") -> Text:
-    """Untrusted text, as characters that this console can print."""
-    return Text(printable(text).encode(console.encoding, "replace").decode(console.encoding), style)
+    """Untrusted text, as characters that this console can print and that no CI runner obeys."""
+    return Text(defuse(printable(text)).encode(console.encoding, "replace").decode(console.encoding), style)
 
 
 def _print_verdict(scorecard: Scorecard, console: Console) -> None:
@@ -64,7 +64,7 @@ def _print_verdict(scorecard: Scorecard, console: Console) -> None:
     console.print(Text.assemble((scorecard.verdict, f"bold {colour}"), (f"  {scorecard.score}/100", "bold")))
     _paragraph(console, wording.meaning(scorecard), style="dim")
     _paragraph(console, wording.grounds(scorecard), lead=Text("Grounds: "))
-    gate = Text("Gate passed", "green") if scorecard.gate.passed else Text("Gate failed", "red")
+    gate = Text(wording.gate(scorecard), _ANSWER_STYLES[scorecard.gate.passed])
     if reasons := wording.gate_reasons(scorecard):
         _paragraph(console, reasons, lead=gate.append(": "))
     else:
@@ -107,11 +107,6 @@ def _print_failing_tests(scorecard: Scorecard, console: Console) -> None:
             _print_list(heading, [work.failure(failure) for failure in failures], console)
 
 
-def _gap(gap: Gap) -> str:
-    routes = f" ({wording.some(gap.routes)})" if gap.routes else ""
-    return f"{gap.what}{routes}: {gap.reason}"
-
-
 def _print_list(heading: str, lines: list[str], console: Console) -> None:
     if not lines:
         return
@@ -143,7 +138,6 @@ def _paragraph(console: Console, text: str, *, lead: Text | None = None, style: 
 
 
 def _wrap(text: Text, console: Console, indent: int) -> list[Text]:
-    lines = list(text.wrap(console, max(min(console.width, _MAX_WIDTH) - indent, 10)))
-    for line in lines:
-        line.rstrip()
-    return lines
+    lines = text.wrap(console, max(min(console.width, _MAX_WIDTH) - indent, 10))
+    # Wrapping can bring any part of the text to the start of a line.
+    return [Text(defuse(line.plain.rstrip()), text.style) for line in lines]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from evaluator.model.base import Severity
+from evaluator.model.base import Gap, Severity
 from evaluator.model.finding import Finding, Remark
 from evaluator.model.scorecard import APP_DIMENSIONS, Scorecard, Verdict
 
@@ -50,6 +50,10 @@ def grounds(scorecard: Scorecard) -> str:
     return "; ".join(scorecard.verdict_reasons)
 
 
+def gate(scorecard: Scorecard) -> str:
+    return "Gate passed" if scorecard.gate.passed else "Gate failed"
+
+
 def gate_reasons(scorecard: Scorecard) -> str:
     """Why the gate failed, or why it passed in spite of the verdict or the findings."""
     is_excused = scorecard.comparison and (scorecard.comparison.old or scorecard.verdict_reasons)
@@ -59,6 +63,17 @@ def gate_reasons(scorecard: Scorecard) -> str:
 def comparison(scorecard: Scorecard) -> str:
     """Such as "1 new, 1 fixed, 2 old"."""
     return ", ".join(f"{number} {status}" for status, number in scorecard.comparison or ())
+
+
+def outcome(scorecard: Scorecard) -> str:
+    """Such as "BROKEN, 38/100. Gate failed: 1 fatal finding."."""
+    verdict = f"{scorecard.verdict}, {scorecard.score}/100" + (grounds(scorecard) and f" ({grounds(scorecard)})")
+    return f"{verdict}. {': '.join(filter(None, [gate(scorecard), gate_reasons(scorecard)]))}."
+
+
+def gap(missed: Gap) -> str:
+    routes = f" ({some(missed.routes)})" if missed.routes else ""
+    return f"{missed.what}{routes}: {missed.reason}"
 
 
 def title(name: str) -> str:
