@@ -73,10 +73,14 @@ def _age(record: Path) -> tuple[str, int]:
 
 
 def write_record(path: Path, record: BaseModel) -> None:
+    write_whole(path, record.model_dump_json(indent=2) + "\n")
+
+
+def write_whole(path: Path, text: str) -> None:
     """Whole or not at all."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_text(record.model_dump_json(indent=2) + "\n", encoding="utf-8", newline="\n")
+        draft.write_text(text, encoding="utf-8", newline="\n")
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

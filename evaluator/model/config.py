@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from evaluator.model.agent import Agents
 from evaluator.model.base import Severity
 from evaluator.model.limits import Limits as Limits
 from evaluator.model.recipe import Commands as Commands
@@ -140,6 +141,8 @@ class Config(Recipe, Policy):
     """A whole `evaluator.yaml`."""
 
     version: Annotated[Literal[1], BeforeValidator(not_boolean)] = 1
+    agents: Agents = {}
+    """The agents that `evaluator suite` can run, by name. Only the caller's own file counts."""
 
     @property
     def recipe(self) -> Recipe:

@@ -41,6 +41,8 @@ class Request:
     baselines: Path | None = None
     offline: bool = False
     """Whether the page is denied public hosts, as it is where the variable EVALUATOR_OFFLINE is set."""
+    cache: bool = True
+    """Whether installs and builds are cached. The variable EVALUATOR_NO_CACHE also switches that off."""
 
     def __post_init__(self) -> None:
         needs = {

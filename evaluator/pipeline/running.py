@@ -57,6 +57,7 @@ def _base_of(request: Request, repo: Path) -> AbstractContextManager[BaseCommit 
 
 
 def _carry_out(request: Request, settings: Settings, progress: Progress, gather: Callable[[Job], Evidence]) -> Run:
+    rules_hash()  # This loads the rules of plugins, so that a broken one is refused before anything is built.
     folder = RunFolder.create(request.out)
     job = Job(settings, folder, progress, list(settings.notes))
     recipe = settings.recipe
