@@ -175,9 +175,9 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_the_manual_has_every_key_and_its_examples_load(load):
-    manual = MANUAL.read_text()
+    manual = "".join(page.read_text() for page in MANUAL.parent.glob("*.md"))
     keys = {key for name, annotation in _fields(Config).items() for key in (name, *_fields(annotation))}
     assert {key for key in keys if f"`{key}`" not in manual} == set()
-    examples = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    examples = re.findall(r"```yaml\n(.*?)```", MANUAL.read_text(), re.DOTALL)
     assert examples
     assert all(load(example) != Config() for example in examples)
