@@ -25,3 +25,18 @@ TestCommand = Annotated[str | None, Option(help="How to run the tests. By defaul
 BudgetFrom = Annotated[
     Path | None, Option(help="An earlier run or scorecard, as the baseline for steps, tokens and time.", metavar="RUN")
 ]
+
+Routes = Annotated[
+    list[str] | None, Option("--route", help="Inspect this route and do not crawl. Repeatable.", metavar="PATH")
+]
+Explore = Annotated[
+    bool | None, Option(help="Click, type and slow the network unasked. On for a folder, off for a URL.")
+]
+Journeys = Annotated[Path | None, Option(help="Run this journey, or those in this folder.", metavar="PATH")]
+Offline = Annotated[bool, Option("--offline", help="Let the page load nothing from public hosts, such as a CDN.")]
+Cache = Annotated[bool, Option(help="Use and keep installed packages and builds. Without, all is done afresh.")]
+
+Junit = Annotated[Path | None, Option(help="Also write JUnit XML.", metavar="FILE")]
+Sarif = Annotated[Path | None, Option(help="Also write SARIF 2.1.0, for code scanning.", metavar="FILE")]
+Reward = Annotated[Path | None, Option(help="Also write a reward.json, for Harbor and the like.", metavar="FILE")]
+Fixes = Annotated[Path | None, Option(help="Also write a fix list, to hand back to the agent.", metavar="FILE")]

@@ -34,8 +34,12 @@ class Output(Console):
         """As JSON, which is UTF-8 whatever the terminal's encoding is."""
         # Written as escapes, these mean the same to a parser and nothing to a terminal or a CI runner.
         text = _EIGHT_BIT_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", record.model_dump_json(indent=2))
+        self.print_exactly(CI_COMMAND_WITHIN.sub(r"#\\u0023", text))
+
+    def print_exactly(self, text: str) -> None:
+        """For a program to read: in UTF-8, and neither wrapped nor made safe."""
         try:
-            typer.echo(CI_COMMAND_WITHIN.sub(r"#\\u0023", text).encode(), err=self.stderr)
+            typer.echo(text.encode(), err=self.stderr)
         except BrokenPipeError:
             self.on_broken_pipe()
 

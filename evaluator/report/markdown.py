@@ -89,7 +89,8 @@ def _dimensions(scorecard: Scorecard) -> Iterator[str]:
 
 def _evidence(scorecard: Scorecard) -> Iterator[str]:
     for name, dimension in scorecard.dimensions.items():
-        yield from (f"{wording.title(name)}: {_remark(remark)}" for remark in dimension.evidence[:_MOST_REMARKS])
+        title = escape(wording.title(name))
+        yield from (f"{title}: {_remark(remark)}" for remark in dimension.evidence[:_MOST_REMARKS])
 
 
 def _remark(remark: Remark) -> str:

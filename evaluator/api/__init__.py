@@ -1,0 +1,1 @@
+"""What other programs call. `evaluator/__init__.py` names the part of it that is public."""

@@ -1,0 +1,71 @@
+"""The options of a job, as a caller or the command line gives them, and the request that they make."""
+
+import os
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from evaluator.errors import InputError
+from evaluator.model.base import Severity
+from evaluator.pipeline import Request
+from evaluator.sandbox import Backend
+
+AnyPath = str | os.PathLike[str]
+
+
+class GradeOptions(TypedDict, total=False):
+    """Each means what the flag of the same name means. None is as good as leaving it out."""
+
+    trace: AnyPath | None
+    task: AnyPath | None
+    test_command: str | None
+    golden: AnyPath | None
+    budget_from: AnyPath | None
+    config: AnyPath | None
+    fail_on: Severity | Literal["fatal", "major", "minor"] | None
+    fail_under: int | None
+    sandbox: Literal["auto", "docker", "bubblewrap", "none"] | None
+    out: AnyPath | None
+
+
+class Options(GradeOptions, total=False):
+    """Those of `grade`, and those about the app."""
+
+    routes: Sequence[str] | None
+    explore: bool | None
+    journeys: AnyPath | None
+    baselines: AnyPath | None
+    offline: bool | None
+    cache: bool | None
+    base: str | None
+    compare: bool | None
+
+
+_PATHS = frozenset({"trace", "task", "golden", "budget_from", "config", "out", "journeys", "baselines"})
+_CHOICES: dict[str, type[StrEnum]] = {"fail_on": Severity, "sandbox": Backend}
+_KINDS = {"test_command": str, "base": str, "fail_under": int} | dict.fromkeys(
+    ("explore", "offline", "cache", "compare"), bool
+)
+
+
+def make_request(target: AnyPath, options: Mapping[str, Any]) -> Request:
+    values = {name: _converted(name, value) for name, value in options.items() if value is not None}
+    return Request(target=os.fspath(target), **values)
+
+
+def _converted(name: str, value: Any) -> Any:
+    if name in _PATHS and isinstance(value, str | os.PathLike):
+        return Path(value)
+    if name in _CHOICES:
+        if value not in list(_CHOICES[name]):
+            raise InputError(f"`{name}` is one of {', '.join(_CHOICES[name])}, and not {value!r}.")
+        return _CHOICES[name](value)
+    if name == "routes" and not isinstance(value, str) and all(isinstance(route, str) for route in value):
+        return tuple(value)
+    if type(value) is not _KINDS.get(name):
+        wanted = "a path" if name in _PATHS else "a list of texts" if name == "routes" else _KINDS[name].__name__
+        raise TypeError(f"`{name}` takes {wanted}, and not {value!r}")
+    if name == "fail_under" and not 0 <= value <= 100:
+        raise InputError(f"`fail_under` is a score from 0 to 100, and not {value}.")
+    return value
