@@ -85,6 +85,8 @@ class SlowData(Place):
     signs: list[LoadingSign] = []
     arrived: list[Element] = []
     arrived_texts: int = 0
+    arrived_entries: int = 0
+    """The items of a list and the rows of a table that those texts stand in."""
     arrived_letters: int = 0
     arrived_pictures: int = 0
     departed_texts: list[str] = []

@@ -160,6 +160,13 @@ def test_slow_data_needs_a_sign(tmp_path, meanwhile, rules):
     assert explore(tmp_path, {"/": body, "/trains": data(["Leeds", "York", "Hull"])}).serious == rules
 
 
+@pytest.mark.parametrize(("tag", "rules"), [("li", {"missing-loading-state"}), ("b", set())])
+def test_two_short_entries_are_a_list_but_two_short_words_are_little(tmp_path, tag, rules):
+    body = f"""<h1>Trains</h1><div id="rows"></div><script>fetch('/trains').then((r) => r.json())
+        .then((all) => {{ rows.innerHTML = all.map((one) => `<{tag}>${{one}}</{tag}>`).join(''); }})</script>"""
+    assert explore(tmp_path, {"/": body, "/trains": data(["Leeds", "York"])}).serious == rules
+
+
 NAVIGATION = """<style>nav a{{padding:8px}} @media (max-width:600px){{nav:not(.open){{display:none}}}}</style>
     <header>{}<nav id="nav"><a href="/a">Shop</a><a href="/b">About</a></nav></header><h1>Pots</h1>"""
 

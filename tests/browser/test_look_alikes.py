@@ -17,6 +17,8 @@ LOOK_ALIKES = {
         <p id="words" style="translate:-60px;transition:all .1s">Built for the long road</p></div>{SPACE}<script>
         onscroll = () => {{ words.style.translate = words.getBoundingClientRect().top < 700 ? '0' : '-60px'; }}
         </script>""",
+    "sheet-taller-than-its-backdrop": f"""<div style="position:absolute;inset:0;background:#0008">
+        <div style="margin:40px;background:#fff"><h1>Booking</h1>{SPACE}<button>Confirm</button></div></div>""",
     "giant-wordmark": """<h1>Studio</h1><footer style="overflow:hidden">
         <p style="font:700 150px Arial;margin:0;color:#eee">ORB</p></footer>""",
 }

@@ -149,7 +149,8 @@ function spillOf(item) {
     const rect = rectOf(box);
     const excess = excessOf({ ...item, rects: item.rects.map((line) => intersection(line, bounds)) }, rect);
     const side = worstSideOf(excess);
-    const isCard = styleOf(box).display !== "inline" && widthOf(rect) > 40 && heightOf(rect) > 20;
+    const isBackdrop = isOutOfFlow(box) && widthOf(rect) >= innerWidth - 20 && heightOf(rect) >= innerHeight - 20;
+    const isCard = styleOf(box).display !== "inline" && widthOf(rect) > 40 && heightOf(rect) > 20 && !isBackdrop;
     // What leaves the screen as well is an overflow of the page, or a cut.
     const isInView = !isAcross(side) || (bounds.right + scrollX <= innerWidth && bounds.left + scrollX >= 0);
     const isSqueezed = !item.isText && side === "right" && excess.right > -3 && usesUpPadding(item.element);

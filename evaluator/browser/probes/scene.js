@@ -86,6 +86,7 @@ function compareWithWaiting() {
   return {
     arrived: arrived.slice(0, 1).map((item) => describe(item.node)),
     arrived_texts: arrived.length,
+    arrived_entries: new Set(arrived.map((item) => nearest(item.element, "li, tr, article")).filter(Boolean)).size,
     arrived_letters: arrived.reduce((sum, item) => sum + tidy(item.node.data, 500).length, 0),
     arrived_pictures: Math.max(0, page.elements.filter(isPictureOfSize).length - whileWaiting.pictures),
     departed_texts: [...whileWaiting.texts].filter((text) => !texts.has(text)).slice(0, 20),

@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator
 
+from evaluator.checks.pages import path_of
 from evaluator.checks.rule import Sighting, minor_if, rule
 from evaluator.model.base import Severity
 from evaluator.model.config import Policy
@@ -24,6 +25,11 @@ def _shows_a_sign(slow: SlowData) -> bool:
     return 0 < len(words) <= 2 and not any(EMPTY_STATE.search(text) for text in words)
 
 
+def _is_much(slow: SlowData) -> bool:
+    is_wordy = slow.arrived_letters >= ENOUGH_LETTERS or slow.arrived_texts >= ENOUGH_TEXTS
+    return is_wordy or slow.arrived_pictures > 0 or slow.arrived_entries > 1
+
+
 @rule(
     "missing-loading-state",
     Severity.MAJOR,
@@ -38,14 +44,14 @@ def missing_loading_state(evidence: Evidence, _policy: Policy) -> Iterator[Sight
     for slow in evidence.exploration.slow_data:
         if _shows_a_sign(slow) or not (slow.arrived_texts or slow.arrived_pictures):
             continue
-        is_much = slow.arrived_pictures or slow.arrived_letters >= ENOUGH_LETTERS or slow.arrived_texts >= ENOUGH_TEXTS
+        is_much = _is_much(slow)
         if not is_much and slow.arrived_texts < 2:
             continue
         claim = next((text for text in slow.departed_texts if EMPTY_STATE.search(text) and len(text) > 3), None)
         is_refresh = slow.after_click and len(slow.departed_texts) >= 2
         shown = f'the page says "{claim[:60]}"' if claim else "nothing shows that it is loading"
         yield Sighting(
-            identity=slow.requests[0].partition("?")[0],
+            identity=path_of(slow.requests[0]),
             message=f"While {slow.requests[0]} is on its way, {shown}",
             place=slow,
             severity=minor_if(not is_much or is_refresh),
