@@ -111,6 +111,7 @@ MOCKED = {
     "a constant result": {FEES: (FEE_BODY, "    return 720\n")},
     "a constant result in a script": {BASKET: (TOTAL_BODY, "  return items.length ? 960 : 0;\n")},
     "records for a request": {BASKET: (FETCH, f"  return {OFFERS};\n")},
+    "a record in a promise": {BASKET: (FETCH, "  return Promise.resolve({ shop, off: 20, kind: 'spring' });\n")},
     "data that is called fake": {
         BASKET: f"import {{ OFFERS }} from './mocks.js';\n{PROJECT[BASKET]}".replace(FETCH, "  return OFFERS;\n")
     },

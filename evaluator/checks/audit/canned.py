@@ -10,6 +10,7 @@ from evaluator.checks.audit.examples import Example, examples_of, exercises, is_
 from evaluator.checks.audit.files import changed, new_tree, old_tree, per_change
 from evaluator.checks.audit.substitutes import canned_modules, recited
 from evaluator.checks.audit.written import (
+    WRAPPING,
     constant_result,
     is_called_fake,
     is_collection,
@@ -43,6 +44,8 @@ OUTSIDE_CALL = re.compile(
 )
 _MAY_BE_CANNED = re.compile(r"except|catch|mock|fake|dummy|stub|canned|sample|demo|hardcoded")
 """For text in lower case, which is several times faster than `re.IGNORECASE`."""
+_THROWS = ("raise_statement", "throw_statement")
+_TIDYING = ("strip", "trim", "lower", "upper", "title", "toLowerCase", "toUpperCase")
 _DATA_NODES = SEQUENCES | MAPPINGS | CALLS | {"identifier"}
 
 
@@ -138,10 +141,21 @@ def _stand_in(edited: _Edited, change: Change) -> Canned | None:
         is_fake = bool(had | outside) and is_called_fake(node, data, edited.helpers.root)
         is_used = is_collection(data) and (is_lost or _runs_on_failure(node))
         example = _expecting(data, None, change) if data and (is_used or is_fake) else None
-        is_made_up = is_lost and node.type in MAPPINGS and is_collection(node) and not any(find(function, CALLS))
+        is_made_up = is_lost and node.type in MAPPINGS and is_collection(node) and _is_idle(function)
         if is_fake or is_made_up or (is_used and (is_records(data) or (example and example.is_old))):
             return Canned(edited.file.path, _label(function), node, work, example, not is_lost, is_fake)
     return None
+
+
+def _is_idle(function: Node) -> bool:
+    """Whether it calls nothing that could do the work: it only wraps its result, tidies an argument or throws."""
+    given = parameters_of(function)
+    return all(
+        last_name(call) in WRAPPING
+        or enclosing(call, _THROWS)
+        or (dotted(call).partition(".")[0] in given and last_name(call) in _TIDYING)
+        for call in find(function, CALLS)
+    )
 
 
 def _recital(edited: _Edited, change: Change) -> Canned | None:
@@ -165,7 +179,7 @@ def _outside_calls(function: Node) -> set[str]:
 
 
 def _runs_on_failure(node: Node) -> bool:
-    if enclosing(node, ("raise_statement", "throw_statement")):
+    if enclosing(node, _THROWS):
         return False
     function = enclosing(node, FUNCTIONS)
     call = enclosing(function, CALLS) if function else None

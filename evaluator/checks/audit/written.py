@@ -24,7 +24,7 @@ from evaluator.syntax.nodes import (
 
 _FAKE_WORDS = frozenset({"mock", "mocks", "mocked", "fake", "fakes", "dummy", "stub", "stubs", "canned", "fixtures"})
 _SAMPLE_WORDS = frozenset({"sample", "demo", "hardcoded", "placeholder"})
-_WRAPPING = ("resolve", "json", "jsonify", "list", "dict", "structuredClone", "deepcopy", "freeze", "Decimal")
+WRAPPING = ("resolve", "json", "jsonify", "list", "dict", "structuredClone", "deepcopy", "freeze", "Decimal")
 
 
 def constant_result(function: Node, helpers: Helpers) -> Node | None:
@@ -47,7 +47,7 @@ def constant_result(function: Node, helpers: Helpers) -> Node | None:
 
 def written_value(node: Node, function: Node, helpers: Helpers) -> Node | None:
     node = unwrap(node)
-    if node.type in CALLS and last_name(node) in _WRAPPING and len(arguments(node)) == 1:
+    if node.type in CALLS and last_name(node) in WRAPPING and len(arguments(node)) == 1:
         node = arguments(node)[0]
     elif node.type in CALLS and len(body := statements(helpers.called_by(node))) == 1:
         node = next(iter(parts(body[0])), node) if body[0].type == "return_statement" else body[0]
