@@ -30,11 +30,11 @@ class RunFolder:
     created: datetime
 
     @classmethod
-    def create(cls, out: Path) -> Self:
+    def create(cls, out: Path, prefix: str = _PREFIX) -> Self:
         """Ids sort by time, and runs that start in the same second still get folders of their own."""
         created = datetime.now(UTC).replace(microsecond=0)
         run_id = f"{created:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-        return cls(make_folder(out, f"{_PREFIX}{run_id}"), run_id, created)
+        return cls(make_folder(out, f"{prefix}{run_id}"), run_id, created)
 
     def discard_if_empty(self) -> None:
         with suppress(OSError):
@@ -65,6 +65,17 @@ def find_run(path: Path) -> Path:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     raise InputError(f"{path} holds no finished run. Give a folder such as artifacts/{_PREFIX}<id>.")
+
+
+def scorecard_file(path: Path) -> Path:
+    """The given file, or the scorecard of the run that `find_run` finds."""
+    return find_run(path) / SCORECARD if os.path.isdir(path) else path  # noqa: PTH112 (pathlib's raises for a folder that cannot be read)
+
+
+def names_run(path: Path) -> bool:
+    """Whether it is a scorecard or a run, and no app. A folder is told by its name: an app may hold any file."""
+    is_named = Path(os.path.abspath(path)).name.startswith((_PREFIX, "regraded-"))  # noqa: PTH100 (a link keeps its name)
+    return os.path.isfile(path / SCORECARD if is_named else path)  # noqa: PTH113 (as above)
 
 
 def _age(record: Path) -> tuple[str, int]:

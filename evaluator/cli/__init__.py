@@ -9,20 +9,28 @@ import typer
 
 from evaluator import __version__
 from evaluator.cli.approve import approve
+from evaluator.cli.compare import compare
+from evaluator.cli.github import github
 from evaluator.cli.grade import grade
+from evaluator.cli.init import init
 from evaluator.cli.regrade import regrade
 from evaluator.cli.run import run
+from evaluator.cli.schema import schema
 from evaluator.cli.setup import setup
 from evaluator.cli.trace import trace
 from evaluator.errors import EvaluatorError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run)
 app.command()(grade)
 app.command()(trace)
 app.command()(approve)
 app.command()(regrade)
+app.command()(compare)
 app.command()(setup)
+app.command()(init)
+app.command()(github)
+app.command()(schema)
 
 
 def _show_version(wanted: bool) -> None:

@@ -21,30 +21,18 @@ def grade(
     sandbox: options.Sandbox = "auto",
     out: options.Out = options.ARTIFACTS,
     as_json: options.AsJson = False,
+    junit: options.Junit = None,
+    sarif: options.Sarif = None,
+    reward: options.Reward = None,
+    fixes: options.Fixes = None,
+    cache: options.Cache = True,
 ) -> None:
     """Grade an agent's change, its log and its tests, with no browser.
 
     Exit status: 0 the gate passed, 1 it failed, 2 the call or an input is wrong, 3 the environment failed.
     """
+    flags = dict(locals())
     from evaluator import pipeline
-    from evaluator.cli.output import conclude, progress_display
-    from evaluator.model.base import Severity
-    from evaluator.sandbox import Backend
+    from evaluator.cli.evaluating import carry_out
 
-    request = pipeline.Request(
-        target=repo,
-        base=base,
-        trace=trace,
-        task=task,
-        test_command=test_command,
-        golden=golden,
-        budget_from=budget_from,
-        config=config,
-        fail_on=Severity(fail_on) if fail_on else None,
-        fail_under=fail_under,
-        sandbox=Backend(sandbox),
-        out=out,
-    )
-    with progress_display() as progress:
-        result = pipeline.grade(request, progress)
-    conclude(result.scorecard, result.report, as_json=as_json)
+    carry_out(pipeline.grade, repo, flags)

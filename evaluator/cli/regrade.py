@@ -19,16 +19,25 @@ def regrade(
         Path | None, Option(help="Where the new scorecard's folder is made. By default in the run's.", metavar="DIR")
     ] = None,
     as_json: options.AsJson = False,
+    junit: options.Junit = None,
+    sarif: options.Sarif = None,
+    reward: options.Reward = None,
+    fixes: options.Fixes = None,
 ) -> None:
     """Judge a run's stored evidence again, with no app and no browser.
 
     Exit status: 0 the gate passed, 1 it failed, 2 the call or an input is wrong, 3 the environment failed.
     """
+    flags = dict(locals())
     from evaluator import pipeline
-    from evaluator.cli.output import Output, conclude
+    from evaluator.cli.evaluating import deliver
+    from evaluator.cli.output import Output
     from evaluator.model.base import Severity
 
-    severity = Severity(fail_on) if fail_on else None
-    result, difference = pipeline.regrade(run, config=config, fail_on=severity, fail_under=fail_under, out=out)
-    Output(stderr=True).print_plain(difference or "Regraded by the run's own rubric.")
-    conclude(result.scorecard, result.report, as_json=as_json)
+    def judge() -> pipeline.Run:
+        severity = Severity(fail_on) if fail_on else None
+        result, difference = pipeline.regrade(run, config=config, fail_on=severity, fail_under=fail_under, out=out)
+        Output(stderr=True).print_plain(difference or "Regraded by the run's own rubric.")
+        return result
+
+    deliver(judge, flags)

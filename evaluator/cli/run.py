@@ -10,17 +10,10 @@ from evaluator.cli import options
 
 def run(
     target: Annotated[str, Argument(help="An app's folder, or the URL of a running app.", show_default=False)],
-    route: Annotated[
-        list[str] | None, Option(help="Inspect this route and do not crawl. Repeatable.", metavar="PATH")
-    ] = None,
-    explore: Annotated[
-        bool | None, Option(help="Click, type and slow the network unasked. On for a folder, off for a URL.")
-    ] = None,
-    journeys: Annotated[Path | None, Option(help="Run this journey, or those in this folder.", metavar="PATH")] = None,
+    route: options.Routes = None,
+    explore: options.Explore = None,
+    journeys: options.Journeys = None,
     baselines: Annotated[Path | None, Option(help="Compare the screenshots with these.", metavar="DIR")] = None,
-    offline: Annotated[
-        bool, Option("--offline", help="Let the page load nothing from public hosts, such as a CDN.")
-    ] = False,
     base: Annotated[str | None, options.BASE] = None,
     compare: Annotated[
         bool, Option(help="With --base, evaluate the base's app too, and fail the gate only on what is new.")
@@ -36,6 +29,12 @@ def run(
     sandbox: options.Sandbox = "auto",
     out: options.Out = options.ARTIFACTS,
     as_json: options.AsJson = False,
+    junit: options.Junit = None,
+    sarif: options.Sarif = None,
+    reward: options.Reward = None,
+    fixes: options.Fixes = None,
+    offline: options.Offline = False,
+    cache: options.Cache = True,
 ) -> None:
     """Build an app in a sandbox, inspect it in Chromium and score it.
 
@@ -43,31 +42,8 @@ def run(
 
     Exit status: 0 the gate passed, 1 it failed, 2 the call or an input is wrong, 3 the environment failed.
     """
+    flags = dict(locals())
     from evaluator import pipeline
-    from evaluator.cli.output import conclude, progress_display
-    from evaluator.model.base import Severity
-    from evaluator.sandbox import Backend
+    from evaluator.cli.evaluating import carry_out
 
-    request = pipeline.Request(
-        target=target,
-        routes=tuple(route or ()),
-        explore=explore,
-        journeys=journeys,
-        baselines=baselines,
-        offline=offline,
-        base=base,
-        compare=compare,
-        trace=trace,
-        task=task,
-        test_command=test_command,
-        golden=golden,
-        budget_from=budget_from,
-        config=config,
-        fail_on=Severity(fail_on) if fail_on else None,
-        fail_under=fail_under,
-        sandbox=Backend(sandbox),
-        out=out,
-    )
-    with progress_display() as progress:
-        result = pipeline.run(request, progress)
-    conclude(result.scorecard, result.report, as_json=as_json)
+    carry_out(pipeline.run, target, flags)

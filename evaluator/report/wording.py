@@ -87,6 +87,11 @@ def sentence(clause: str) -> str:
     return clause[0].upper() + clause[1:] if first_word.isalpha() and first_word.islower() else clause
 
 
+def tone(score: int) -> str:
+    """The class of the style sheet that colours a score."""
+    return "good" if score >= 90 else "fair" if score >= 50 else "poor"
+
+
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number:,} {noun}s"
 
