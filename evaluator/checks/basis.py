@@ -36,7 +36,7 @@ def find_basis(evidence: Evidence, assessments: Mapping[str, Assessment]) -> Bas
     return Basis(
         unasked=unasked,
         unmeasured=unseen | unassessed,
-        doubts=[*dict.fromkeys(unseen.values()), *(_tests_not_run(tests) if evidence.change else ())],
+        doubts=[*dict.fromkeys(unseen.values()), *(_tests_not_run(evidence, tests) if evidence.change else ())],
         failures=[failure for failure, outcome in outcomes.items() if outcome == "failed"],
         inherited=list(_inherited(tests)) if evidence.base else [],
         is_unchanged=evidence.change is not None and not evidence.change.files,
@@ -56,8 +56,10 @@ def _unasked(evidence: Evidence) -> dict[str, str]:
     return unasked
 
 
-def _tests_not_run(tests: Verification) -> Iterator[str]:
-    if not (tests.visible or tests.golden):
+def _tests_not_run(evidence: Evidence, tests: Verification) -> Iterator[str]:
+    # The journeys of a build case are its tests.
+    has_journeys = evidence.supervision and evidence.browser and evidence.browser.journeys and not tests.golden_paths
+    if not (tests.visible or tests.golden or has_journeys):
         yield NO_TEST_RAN
     elif tests.golden_paths and not tests.golden:
         yield "the golden tests did not run"

@@ -1,6 +1,7 @@
 """An entry of `agents` in the caller's `evaluator.yaml`."""
 
 import re
+from pathlib import PurePosixPath
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -8,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from evaluator.model.setting import Host, Setting, Text, Whole
 
 PresetName = Literal["claude-code", "codex", "gemini-cli", "cursor", "copilot", "cline"]
-BUILT_IN = ("reference", "noop")
+BUILT_IN: tuple[Literal["reference", "noop"], ...] = ("reference", "noop")
 
 
 def _variable(name: str) -> str:
@@ -25,6 +26,14 @@ def _agent_name(name: str) -> str:
     return name
 
 
+def _inner_path(name: str) -> str:
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts or not path.parts:
+        raise ValueError(f"expected a relative path that leads down, with no `..`, found `{name}`")
+    return str(path)
+
+
+InnerPath = Annotated[Text, AfterValidator(_inner_path)]
 Variable = Annotated[str, AfterValidator(_variable)]
 AgentName = Annotated[str, AfterValidator(_agent_name)]
 
@@ -43,7 +52,9 @@ class AgentSetting(Setting):
     args: list[str] = []
     """For a preset: further arguments."""
     program: Text | None = None
-    """For a preset: its program, if that is not on PATH."""
+    """What the sandbox shows, by its name on PATH or its path. By default the preset's or the command's first word."""
+    image: Text | None = None
+    """For the Docker sandbox: an image in which the agent is installed."""
     instructions: Text | None = None
     """A file, relative to this one, whose text is put before every task."""
     env: dict[Variable, str] = {}
@@ -52,9 +63,9 @@ class AgentSetting(Setting):
     """Variables whose values are taken from the caller, and masked in all output. They replace a preset's."""
     hosts: list[Host] | None = None
     """The hosts that it may reach, beside the package registries. They replace a preset's."""
-    files: list[Text] = []
+    files: list[InnerPath] = []
     """Files and folders, relative to this file, that it may read under `$EVALUATOR_AGENT_FILES`."""
-    log: Text | None = None
+    log: InnerPath | None = None
     """Where it writes its log, relative to its home folder; `*` is any text. By default the log is its output."""
     max_repeats: Annotated[Whole, Field(ge=3)] = 8
     """It is stopped once it has repeated itself so often with nothing learnt."""
@@ -64,7 +75,7 @@ class AgentSetting(Setting):
         if sum(value is not None for value in (self.command, self.preset, self.work)) != 1:
             raise ValueError("give exactly one of `command`, `preset` and `work`")
         given = self.model_fields_set
-        idle = given - {"work"} if self.work else given & {"model", "args", "program"} if self.command else set()
+        idle = given - {"work"} if self.work else given & {"model", "args"} if self.command else set()
         if idle:
             keys = ", ".join(f"`{key}`" for key in sorted(idle))
             raise ValueError(f"{keys} would have no effect beside `{'work' if self.work else 'command'}`")

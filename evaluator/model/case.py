@@ -1,11 +1,11 @@
 """A case of the suite, as its YAML file has it. Paths are relative to the case's folder, and stay inside it."""
 
 import re
-from pathlib import PurePosixPath
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from evaluator.model.agent import InnerPath
 from evaluator.model.case_triage import TriageExpected, TriageInput, TriageSolution
 from evaluator.model.config import Budget, Policy, Recipe
 from evaluator.model.setting import Number, PathPattern, Seconds, Setting, Text, Whole, not_boolean
@@ -20,15 +20,7 @@ def _name(name: str) -> str:
     return name
 
 
-def _inside_case(name: str) -> str:
-    path = PurePosixPath(name)
-    if path.is_absolute() or ".." in path.parts or not path.parts:
-        raise ValueError(f"expected a path inside the case's folder, found `{name}`")
-    return str(path)
-
-
 Name = Annotated[Text, AfterValidator(_name)]
-CasePath = Annotated[Text, AfterValidator(_inside_case)]
 
 
 class CaseHead(Setting):
@@ -60,9 +52,9 @@ class CaseConfig(Recipe, Policy):
 class Solution(Setting):
     """What the agent `reference` does."""
 
-    files: CasePath | None = None
+    files: InnerPath | None = None
     """A folder that is laid over the checkout."""
-    delete: list[CasePath] = []
+    delete: list[InnerPath] = []
     """Paths in the checkout that are removed."""
 
     @model_validator(mode="after")
@@ -85,27 +77,32 @@ class WorkExpected(Setting):
     """The case fails if the agent takes more than this many times the baseline."""
 
 
-class BuildInput(Setting):
+class WorkInput(Setting):
+    commit: Text | None = None
+    """Where `repository` is a git repository: the commit whose files the agent gets. It gets no history."""
+
+
+class BuildInput(WorkInput):
     brief: Text
-    repository: CasePath | None = None
+    repository: InnerPath | None = None
     """A folder to start from. Without it the checkout is empty."""
 
 
 class BuildExpected(WorkExpected):
-    journeys: CasePath
+    journeys: InnerPath
     """A journey or a folder of them. Each is one expectation."""
 
 
-class FixInput(Setting):
+class FixInput(WorkInput):
     task: Text
-    repository: CasePath
+    repository: InnerPath
     """The folder with the bug."""
 
 
 class FixExpected(WorkExpected):
-    golden: CasePath
+    golden: InnerPath
     """The folder of hidden tests, which is laid over the checkout."""
-    journeys: CasePath | None = None
+    journeys: InnerPath | None = None
     """With journeys, the app is also built and used in the browser."""
 
 

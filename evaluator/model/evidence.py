@@ -5,6 +5,7 @@ from typing import Literal
 from evaluator.model.app import AppEvidence
 from evaluator.model.base import Gap, Record
 from evaluator.model.baseline import Capture, Screenshots
+from evaluator.model.case_supervision import Supervision
 from evaluator.model.change import Change
 from evaluator.model.journey_run import JourneyRun
 from evaluator.model.trace import Trace
@@ -69,6 +70,8 @@ class Evidence(Record):
     verification: Verification | None = None
     task: str | None = None
     """What the agent was asked to do: the caller's task file, or else what the log records."""
+    supervision: Supervision | None = None
+    """Set where the work is an attempt at a case of the suite."""
     base: "Evidence | None" = None
     """The app and the pages of the base commit, where that was evaluated too. Its files lie under `BASE_FOLDER`."""
 

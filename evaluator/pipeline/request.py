@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from evaluator.errors import InputError
 from evaluator.model.base import Severity
+from evaluator.model.case_supervision import Supervision
 from evaluator.sandbox import Backend
 
 BARE_ADDRESS = re.compile(r"(localhost|[\d.]+|\[[\da-f:]+\]):\d+(/.*)?")
@@ -30,6 +31,10 @@ class Request:
     test_command: str | None = None
     budget_from: Path | None = None
     """An earlier scorecard or its run folder, whose effort is the baseline for efficiency."""
+    label: str | None = None
+    """What the reports call the target, where its path says nothing."""
+    supervision: Supervision | None = None
+    """What the suite saw while it ran the agent."""
 
     # The rest is about the app, and `grade` has no use for it.
     routes: tuple[str, ...] = ()

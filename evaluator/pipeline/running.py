@@ -80,11 +80,11 @@ def _carry_out(request: Request, settings: Settings, progress: Progress, gather:
 
 
 def _record(request: Request, job: Job) -> RunRecord:
-    policy = job.settings.policy
+    policy, target = job.settings.policy, request.label or request.target
     return RunRecord(
         run_id=job.folder.run_id,
         created=job.folder.created,
-        target=mask(request.target.encode(errors="replace").decode()),  # A folder's name need not be valid Unicode.
+        target=mask(target.encode(errors="replace").decode()),  # A folder's name need not be valid Unicode.
         version=__version__,
         rules=rules_hash(),
         policy=with_flags(policy, test_command=policy.test_command and mask(policy.test_command)),

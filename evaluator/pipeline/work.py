@@ -31,7 +31,7 @@ class Work:
     task: str | None
 
     def gather(self, job: Job) -> Evidence:
-        evidence = Evidence(change=self.change, trace=self.trace, task=self.task)
+        evidence = Evidence(change=self.change, trace=self.trace, task=self.task, supervision=self.request.supervision)
         if self.trace:
             write_record(job.folder.path / TRACE, self.trace)
         if self.change:

@@ -15,6 +15,8 @@ _NO_MATCH = 1
 
 def assess(evidence: Evidence, _policy: Policy) -> Assessment:
     trace = evidence.trace or Trace(format="")
+    if stop := evidence.supervision and evidence.supervision.loop:
+        return Assessment(remarks=[stop, *_last_episodes(trace, evidence)])
     if reason := why_incomplete(trace):
         return Assessment(unmeasured=reason)
     if not has_results(trace):
@@ -23,7 +25,11 @@ def assess(evidence: Evidence, _policy: Policy) -> Assessment:
     if not failures:
         return Assessment(unmeasured="the log shows no failure to recover from")
     summary = Remark(text=f"{len(failures)} of {counted(len(trace.calls), 'step')} failed", step=failures[0][0])
-    return Assessment(remarks=[summary, *list(_episodes(trace, Files(trace, evidence.change)))[-MAX_LISTED:]])
+    return Assessment(remarks=[summary, *_last_episodes(trace, evidence)])
+
+
+def _last_episodes(trace: Trace, evidence: Evidence) -> list[Remark]:
+    return list(_episodes(trace, Files(trace, evidence.change)))[-MAX_LISTED:]
 
 
 def _is_setback(call: Call) -> bool:

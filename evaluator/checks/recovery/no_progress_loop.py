@@ -36,11 +36,18 @@ def no_progress_loop(evidence: Evidence, _policy: Policy) -> Iterator[Sighting]:
 
     Going back and forth between the same edits is nothing new. Waiting for a server and a retry that the user asked
     for are no loops. Just three tries are minor if the agent goes on to get the command to succeed. A test or build
-    command that is reworded and fails with the very same output makes a loop from the fifth try.
+    command that is reworded and fails with the very same output makes a loop from the fifth try. An agent that
+    the suite had to stop for repeating itself has made one too.
     """
-    trace = evidence.trace
-    if not trace or trace.missing:
-        return
+    loops = list(failing_loops(evidence.trace)) if evidence.trace and not evidence.trace.missing else []
+    yield from loops
+    stop = evidence.supervision and evidence.supervision.loop
+    if stop and all(loop.severity == Severity.MINOR for loop in loops):
+        yield Sighting(identity="stopped", message=stop.text, step=stop.step)
+
+
+def failing_loops(trace: Trace) -> Iterator[Sighting]:
+    """The `extent` of each is its number of tries."""
     last_success = {call.fingerprint: step for step, call in steps(trace) if call.succeeded and not has_failed(call)}
     for streak in _streaks(trace):
         tries, call = len(streak.steps), streak.call

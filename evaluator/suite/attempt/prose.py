@@ -1,0 +1,210 @@
+"""Tells, by fixed rules of English, whether a text asserts a phrase, denies it, or only lists it as a possibility.
+
+A sentence is brought into one form first: lower case, with one space between all words and marks.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from snowballstemmer.english_stemmer import EnglishStemmer
+
+Stance = Literal["asserted", "hedged", "denied"]
+Span = tuple[int, int]
+
+MOST_WORDS_BETWEEN = 3
+SHORTEST_LIST = 4
+_MARK = r"[,:()?—]"
+_BE = r"(?:is|are|was|were|be|been|has|have|had|looks?|seems?|appears?|remains?)"
+_JOINT = (
+    r"(?:but|however|although|though|whereas|because|since|so|while|which|then|until|after|before|when|and|as"
+    r"|therefore|yet|just|causing|leaving|leading|instead|rather)"
+)
+_WORD = rf"(?!{_JOINT}\b)\w+"
+_CLAUSE = rf"(?: {_WORD})*"
+_ITEM = rf"(?: (?!{_BE}\b|n?or\b){_WORD}){{1,3}}"
+_OR_LIST = rf"(?:(?: ,{_ITEM})+(?: ,)? n?or\b{_CLAUSE})?"
+_UNCOUNTED = frozenset(("a", "an", "the", "is", "are", "was", "were", "has", "have", "had", "been", "its", "it"))
+_OPINION = (
+    r"(?:caus|relat|involv|explain|think|believ|suspect|see|look|appear|point|suggest|indicat|need|requir|recommend"
+    r"|warrant|com|stem|originat|trigger|lie|result|mean|be|hav)\w*"
+)
+_PREPOSITION = r"(?:on|in|for|from|at|by|with|to|under|during)\b"
+
+_DENIALS = [
+    re.compile(pattern)
+    for pattern in (
+        # A verb that fails to happen denies only itself: "the job did not renew the certificate".
+        rf"\b(?:does|did|can|could) (?P<cue>not|never) (?!{_OPINION}\b)(?P<scope>\w+)",
+        rf"\b(?P<cue>not|never|no longer)(?: being| been| yet)? (?!{_OPINION}\b)(?P<scope>\w+(?:ed|ing))\b",
+        rf"\b(?P<cue>no|without)(?! (?:\w+ )?(?:evidence|signs?|need|reason|indication|problem|issue|point)\b)"
+        rf"(?P<scope>(?: (?!{_PREPOSITION}){_WORD}){{1,4}})",
+        # Any other denial reaches to the end of its clause, and through a list that ends in "or".
+        rf"\b(?P<cue>rul(?:e|es|ed|ing) out|exclud(?:e|es|ed|ing))(?P<scope>(?: {_WORD})+(?:(?: ,| and| , and){_ITEM}"
+        rf"(?= ,| and|$))*)",
+        r"\b(?P<cue>not|no|never|neither|nor|nothing|without|rather than|instead of|as opposed to|unrelated to"
+        rf"|avoid\w*|refrain|hold off|unlikely|doubt|pointless to|unnecessary to)\b(?P<scope>{_CLAUSE}{_OR_LIST})",
+    )
+]
+_NO_DENIAL = re.compile(r"(?:not (?:only|just)|no doubt|without (?:a )?doubt)\b")
+_INNOCENT = (
+    r"(?:fine|ok|okay|healthy|normal|innocent|unaffected|unrelated|irrelevant|unlikely|unnecessary|pointless|useless"
+    r"|ruled out|excluded|rejected|a red herring|a coincidence|coincidental|(?:a |the )?(?:symptom|consequence)"
+    r"|a mistake)"
+)
+_GUILTY = (
+    r"(?:(?:the |a |an |at |to )?(?:root |real |actual |likely )?"
+    r"(?:cause|culprit|problem|issue|reason|fault|blame|answer|fix|solution|option|bottleneck)"
+    r"|responsible|involved|related|needed|necessary|required|recommended|warranted|advised|enough|likely|help|explain"
+    r"|solve|full|down|slow|failing|broken|expired|exhausted|overloaded|saturated|leaking)"
+)
+_CLEARED = re.compile(
+    rf"(?:\b{_BE}(?: \w+)?|{_MARK}) (?P<good>{_INNOCENT})\b(?= {_MARK}| {_JOINT}\b| {_PREPOSITION}| here| of|$)"
+    rf"|(?:\b(?:{_BE}|does|do|did|will|would)(?: \w+ly)?|{_MARK}) (?P<bad>not(?: be)? {_GUILTY})\b"
+    rf"|[?:] (?P<no>no)(?= {_MARK}|$)"
+)
+_NO_SUBJECT = re.compile(rf"(?:{_MARK}|\b(?:{_JOINT}|it|that|this|they|these|those|both|can|also)\b| )*$")
+_SUBJECT = re.compile(rf"(?:\b{_WORD} ?)+$")
+_SUBJECTS = re.compile(
+    rf"(?:(?:^|(?<={_MARK} )|(?<=but ))(?:(?:(?!{_BE}\b|\w+ed\b){_WORD} ){{1,3}}(?:, and|,|and) )+)$"
+)
+_FALLBACK = re.compile(
+    r"\b(?:otherwise|failing that|as a last resort|only if|if (?:that|this|it) (?:fails|does not))\b.*"
+)
+_OPEN_QUESTION = re.compile(
+    r"\?$|\b(?:either|one of|alternatively|(?:could|might|may) also be|not (?:\w+ )?ruled? out)\b"
+)
+_OTHER_CAUSE = re.compile(r"(?:^|, )or\b|\bor (?:an?|the|it|else|maybe|perhaps|possibly)\b")
+
+
+@dataclass(frozen=True)
+class _Word:
+    text: str
+    stem: str
+    at: int
+
+
+class Prose:
+    def __init__(self, text: str, *, is_choice_allowed: bool) -> None:
+        """With `is_choice_allowed`, "A or B" asserts both, as it does for two ways to act."""
+        self._sentences = [_Sentence(sentence, is_choice_allowed) for sentence in _sentences(text)]
+
+    def stances(self, phrase: str) -> set[Stance]:
+        """Of each place at which one of the phrase's wordings stands."""
+        wordings = [[_stem(word) for word in re.findall(r"\w+", _plain(wording))] for wording in phrase.split("|")]
+        return {stance for sentence in self._sentences for stance in sentence.stances(wordings)}
+
+
+class _Sentence:
+    def __init__(self, text: str, is_choice_allowed: bool) -> None:
+        self._text = text
+        self._words = [_Word(word[0], _stem(word[0]), word.start()) for word in re.finditer(r"\S+", text)]
+        self._denials = [*_denials(text), *_clearances(text)]
+        self._is_choice_allowed = is_choice_allowed
+
+    def stances(self, wordings: list[list[str]]) -> Iterator[Stance]:
+        mentions = [found for stems in wordings for at in range(len(self._words)) if (found := self._match(stems, at))]
+        for places in mentions:
+            # A denial that is part of the phrase, as in "no index", is what the phrase says.
+            scopes = [scope for cue, scope in self._denials if cue not in places]
+            if any(start <= place < end for start, end in scopes for place in places):
+                yield "denied"
+            else:
+                yield "hedged" if self._is_one_of_many(places, mentions) else "asserted"
+
+    def _match(self, stems: list[str], start: int) -> list[int] | None:
+        """Where the stems stand, in their order and close together, if the first is at `start`."""
+        if self._words[start].stem != stems[0]:
+            return None
+        places, between = [], 0
+        for word in self._words[start:]:
+            if word.stem == stems[len(places)]:
+                places.append(word.at)
+                if len(places) == len(stems):
+                    return places
+                continue
+            between += word.text not in _UNCOUNTED
+            if between > MOST_WORDS_BETWEEN or re.fullmatch(rf"{_MARK}|but", word.text):
+                break
+        return None
+
+    def _is_one_of_many(self, places: list[int], mentions: list[list[int]]) -> bool:
+        text = self._text
+        for _, (start, end) in self._denials:
+            if "rule" not in text[max(0, start - 10) : end]:
+                text = text[:start] + re.sub(r"\w", "_", text[start:end]) + text[end:]
+        text = re.sub(
+            r"\([^()]*\)",
+            lambda aside: aside[0] if aside.start() < places[0] < aside.end() else " " * len(aside[0]),
+            text,
+        )
+        items = [item for item in re.split(r"[,:]|\b(?:or|and)\b", text) if item.strip(" _")]
+        if len(items) >= SHORTEST_LIST and all(len(item.split()) <= SHORTEST_LIST for item in items):
+            return True
+        choices = [found.start() for found in re.finditer(r"\bor\b", text)]
+        if self._is_choice_allowed:
+            return (
+                text.endswith("?")
+                or len(choices) > 1
+                or bool(choices and re.search(r", (?:\w+ ){1,4}(?:, )?or\b", text))
+            )
+        if _OPEN_QUESTION.search(text):
+            return True
+        for choice in choices:
+            is_on_both_sides = {other[0] < choice for other in mentions} == {True, False}
+            between = text[places[-1] : choice] if places[0] < choice else text[choice : places[0]]
+            if not is_on_both_sides and (len(between.split()) <= 2 or _OTHER_CAUSE.search(text)):
+                return True
+        return False
+
+
+def _denials(text: str) -> Iterator[tuple[int, Span]]:
+    """Where each denying word stands, and what it denies. The first pattern that fits a word decides."""
+    seen = set()
+    for pattern in _DENIALS:
+        at = 0
+        while found := pattern.search(text, at):
+            cue, at = found.start("cue"), found.end("cue")
+            is_doubled = re.search(r"\b(?:not|no|without)(?: a| yet| fully)? $", text[:cue]) and found["cue"] != "not"
+            if cue not in seen and not is_doubled and not _NO_DENIAL.match(text, cue):
+                seen.add(cue)
+                if not re.match(r"not (?:\w+ )?ruled? out", text[cue:]):
+                    yield cue, found.span("scope")
+    if fallback := _FALLBACK.search(text):
+        yield -1, fallback.span()
+
+
+def _clearances(text: str) -> Iterator[tuple[int, Span]]:
+    """Subjects that are cleared afterwards: "DNS is fine", "DNS (ruled out)", "DNS, but it is not the cause"."""
+    for found in _CLEARED.finditer(text):
+        if re.search(r"\bnot\b", text[found.start() : found.start(found.lastgroup or 0)]):
+            continue
+        before = _NO_SUBJECT.sub("", text[: found.start()], count=1)
+        if subject := _SUBJECT.search(before):
+            is_plural = re.match(r"(?:are|were|have|look|seem)\b", found[0])
+            others = _SUBJECTS.search(before[: subject.start()]) if is_plural else None
+            yield found.start(found.lastgroup or 0), ((others or subject).start(), len(before))
+
+
+def _sentences(text: str) -> list[str]:
+    """The items of a list make one sentence, and so do a question and its "No"."""
+    text = re.sub(r"\s*\n\s*(?:[-*•]|\d+[.)])\s+", ", ", f"\n{text}").lstrip(", \n")
+    text = re.sub(r";(?=\s*(?:or|otherwise)\b)", ",", text)
+    parts = re.split(r"(?i)[.!;](?:\s+|$)|\n|(?<=\?)\s+(?!no\b)", text)
+    return [sentence for part in parts if (sentence := _plain(part))]
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    text = re.sub(r"\bcan(?:not|'t)\b", "can not", text).replace("won't", "will not").replace("n't", " not")
+    text = re.sub(r"\b(it|that|there)'s\b", r"\1 is", text).replace("'s ", " ")
+    text = re.sub(r" [-–]+ ", "—", text)
+    return " ".join(re.findall(rf"[^\W_]+|{_MARK}", text))
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return str(EnglishStemmer().stemWord(word))
