@@ -36,6 +36,7 @@ class LocalSandbox(ABC):
     def __init__(self, folder: Path, options: Options, cleanup: ExitStack) -> None:
         self._options, self._cleanup, allowed_hosts = options, cleanup, options.allowed_hosts
         self._folder = folder
+        self._shared: dict[int, int] = {}
         self._toolchain = find_toolchain()
         self._toolchain.add_programs(options.programs)
         self._registries = find_registries(self._toolchain)
@@ -51,7 +52,9 @@ class LocalSandbox(ABC):
         upstream = self._registries.upstream
         browsing = partial(serve_socks, self._connect, Outbound(allowed_hosts, upstream=upstream))
         self.proxy = f"socks5://127.0.0.1:{cleanup.enter_context(closing(Server(socket.socket(), browsing))).port}"
-        self._registry_proxy = RegistryProxy(Outbound(allowed_hosts, self._registries.endpoints, upstream, options.trusted_hosts))
+        self._registry_proxy = RegistryProxy(
+            Outbound(allowed_hosts, self._registries.endpoints, upstream, options.trusted_hosts)
+        )
         server = Server(self._installing.new_socket(socket.AF_INET), self._registry_proxy.serve)
         self._registry_port = cleanup.enter_context(closing(server)).port
         for host, port in hosts.on_loopback(options.trusted_hosts):
@@ -60,8 +63,21 @@ class LocalSandbox(ABC):
     def start_service(self, service: ImageService) -> Running:
         raise NotAvailableError(f"The image {service.image} needs `--sandbox docker`.")
 
+    @property
+    def fingerprint(self) -> str:
+        return repr((self.name, self._toolchain, self._registries.env, list(self._options.allowed_hosts)))
+
     def share_port(self, port: int) -> None:
-        self._forward(port, partial(self._connect, "localhost", port))
+        def connect() -> socket.socket:
+            self._shared[port] += 1
+            return self._connect("localhost", port)
+
+        if port not in self._shared:
+            self._shared[port] = 0
+            self._forward(port, connect)
+
+    def shared_connections(self, port: int) -> int:
+        return self._shared.get(port, 0)
 
     def _forward(self, port, connect) -> None:
         def handle(client: socket.socket) -> None:

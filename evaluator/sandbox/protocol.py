@@ -31,18 +31,22 @@ class Command:
     env: Mapping[str, str] = field(default_factory=dict)
     """Added to the sandbox's own variables, of which the caller's environment gives only registry settings."""
     network: Literal["registries", "loopback"] = "loopback"
-    """All `loopback` commands of a sandbox share one private loopback and reach nothing else."""
+    """All `loopback` commands of a sandbox share one private loopback and reach nothing else but the allowed hosts."""
+    image: str | None = None
+    """For Docker: it runs in this image, with the same app, home and network. What it leaves running ends with it."""
 
 
 @dataclass(frozen=True)
 class ImageService:
-    """A container on the sandbox's private loopback. It runs as the sandbox's user, and its volumes start empty."""
+    """A container on the sandbox's private loopback. It runs as the sandbox's user."""
 
     image: str
     log: Path
     env: Mapping[str, str] = field(default_factory=dict)
     arguments: Sequence[str] = ()
     """In place of the image's `CMD`."""
+    keep: str | None = None
+    """Its volumes start empty, unless an earlier service of this sandbox had the same name here."""
 
 
 class Running(Protocol):
@@ -50,7 +54,7 @@ class Running(Protocol):
 
     @property
     def exceeded(self) -> str | None:
-        """If a limit ended it, a clause that says which: `used more than 512 MB of memory (limits.memory_megabytes)`."""
+        """If a limit ended it, a clause such as `used more than 512 MB of memory (limits.memory_megabytes)`."""
 
     def wait(self, timeout: float) -> int | None:
         """Its exit status, or None if it still runs after `timeout` seconds. A full disk raises MachineError."""
@@ -90,13 +94,21 @@ class Sandbox(Protocol):
     def proxy(self) -> str:
         """A `socks5://` address on the host, through which `localhost` is the sandbox's loopback."""
 
-    def start(self, command: Command) -> Running: ...
+    @property
+    def fingerprint(self) -> str:
+        """Changes with whatever of the sandbox an install or a build depends on: tools, registries, allowed hosts."""
+
+    def start(self, command: Command) -> Running:
+        """Raises NotAvailableError for a command with an image that the back end cannot run."""
 
     def start_service(self, service: ImageService) -> Running:
         """Raises NotAvailableError unless the back end is Docker and can get the image."""
 
     def share_port(self, port: int) -> None:
         """Lets `registries` commands reach this port of the private loopback, as the same port of their own."""
+
+    def shared_connections(self, port: int) -> int:
+        """How many connections they have made to it."""
 
     def http_status(self, port: int, path: str = "/", timeout: float = 5) -> tuple[int, str] | None:
         """The status and content type of a GET to the sandbox's loopback, or None without an HTTP answer."""
