@@ -4,10 +4,9 @@ import base64
 import hashlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from evaluator.model.evidence import Evidence
@@ -18,6 +17,7 @@ from evaluator.report.screenshots import lay_out_screenshots
 from evaluator.report.text import printable, shorten
 from evaluator.report.timeline import ACTIVITIES, lay_out_timeline
 
+_PACKAGE = "evaluator.report"
 _STYLE_SHEETS = (
     "base.css",
     "summary.css",
@@ -64,17 +64,19 @@ def render_html(scorecard: Scorecard, run_folder: Path, evidence: Evidence) -> s
     )
 
 
-def render_page(template: str, style_sheets: Sequence[str], **context: object) -> str:
+def render_page(template: str, style_sheets: Sequence[str], package: str = _PACKAGE, **context: object) -> str:
     """A page whose template calls the macro of `page.html.jinja`."""
-    css = "\n".join((files(__package__) / "templates" / name).read_text(encoding="utf-8") for name in style_sheets)
+    jinja = environment(package)
+    assert jinja.loader
+    css = "\n".join(jinja.loader.get_source(jinja, name)[0] for name in style_sheets)
     css_hash = base64.b64encode(hashlib.sha256(css.encode()).digest()).decode()
-    return environment().get_template(template).render(css=Markup(css), css_hash=css_hash, **context)
+    return jinja.get_template(template).render(css=Markup(css), css_hash=css_hash, **context)
 
 
-def environment(package: str = "evaluator.report") -> Environment:
-    """For the templates of a package. Whatever they show is escaped and printable."""
+def environment(package: str = _PACKAGE) -> Environment:
+    """For the templates of a package, and then the report's. Whatever they show is escaped and printable."""
     jinja = Environment(
-        loader=PackageLoader(package),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(_PACKAGE)]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_printable,

@@ -1,0 +1,71 @@
+"""The rows of the dashboard: its cases, its tags and its flips. Each has one cell for each agent, or names its own."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from evaluator.model.suite import CaseRecord
+from evaluator.suite.dashboard.series import Series
+from evaluator.suite.standing import Entry, is_unsteady
+from evaluator.suite.totals import by_tag
+
+_ORDER = {"failed": 0, "error": 1, "passed": 2}
+
+
+class CaseRow(NamedTuple):
+    case: CaseRecord
+    """As the newest run describes it."""
+    recent: list[Sequence[Entry]]
+
+
+class TagCell(NamedTuple):
+    rate: float
+    passed: int
+    cases: int
+
+
+class Flip(NamedTuple):
+    agent: int
+    recent: Sequence[Entry]
+    turn: Entry
+    """The first result of the red ones with which the case ends."""
+    is_unsteady: bool
+
+
+def case_rows(agents: Sequence[Series]) -> list[CaseRow]:
+    """Red ones first. A case that has left the suite is left out, even if an agent has not been run since."""
+    newest = max((series.last for series in agents), key=lambda run: run.run_id)
+    known = {*newest.unselected, *(case.id for case in newest.cases)}
+    ids = {case_id for series in agents for case_id in series.standing.recent}
+    ids -= {case_id for series in agents for case_id in series.standing.missing_from(newest.suite, known)}
+    rows = []
+    for case_id in ids:
+        recent: list[Sequence[Entry]] = [list(series.standing.recent.get(case_id, ())) for series in agents]
+        latest = max((entries[-1] for entries in recent if entries), key=lambda entry: entry.run.run_id)
+        rows.append(CaseRow(latest.case, recent))
+    return sorted(rows, key=lambda row: (min(_ORDER[its[-1].case.status] for its in row.recent if its), row.case.id))
+
+
+def tag_rows(agents: Sequence[Series]) -> list[tuple[str, list[TagCell | None]]]:
+    """The weakest tag first."""
+    tagged = [by_tag(series.standing.latest) for series in agents]
+    rows = [(tag, [_cell(one.get(tag)) for one in tagged]) for tag in {tag for one in tagged for tag in one}]
+    return sorted(rows, key=lambda row: (fmean(cell.rate for cell in row[1] if cell), row[0]))
+
+
+def _cell(cases: list[CaseRecord] | None) -> TagCell | None:
+    if not cases:
+        return None
+    return TagCell(fmean(case.rate for case in cases), sum(case.status == "passed" for case in cases), len(cases))
+
+
+def flips(agents: Sequence[Series], rows: Sequence[CaseRow]) -> list[Flip]:
+    """The cases that are red now and have a pass among their recent results. Newest first, unsteady last."""
+    found = []
+    for row in rows:
+        for agent, recent in enumerate(row.recent):
+            passes = [index for index, entry in enumerate(recent) if entry.case.status == "passed"]
+            if passes and passes[-1] < len(recent) - 1:
+                unsteady = is_unsteady(agents[agent].standing.judged(row.case.id))
+                found.append(Flip(agent, recent, recent[passes[-1] + 1], unsteady))
+    return sorted(found, key=lambda flip: (flip.is_unsteady, -flip.turn.run.created.timestamp()))

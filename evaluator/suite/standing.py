@@ -1,0 +1,59 @@
+"""Where an agent stands after a series of runs: the recent results of each case. A partial run renews only its own."""
+
+from collections import deque
+from collections.abc import Collection, Sequence
+from itertools import pairwise, takewhile
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from evaluator.model.suite import CaseRecord, RunHead, SuiteRun
+
+RECENT = 12
+"""How many results of a case are remembered."""
+
+
+class Entry(NamedTuple):
+    run: RunHead
+    case: CaseRecord
+
+
+class Standing:
+    def __init__(self) -> None:
+        self.last: RunHead | None = None
+        self.recent: dict[str, deque[Entry]] = {}
+        """By case, oldest first."""
+
+    def add(self, run: SuiteRun) -> None:
+        self.last = RunHead.model_construct(**{name: getattr(run, name) for name in RunHead.model_fields})
+        for case_id in self.missing_from(run.suite, {*run.unselected, *(case.id for case in run.cases)}):
+            del self.recent[case_id]
+        for case in run.cases:
+            self.recent.setdefault(case.id, deque(maxlen=RECENT)).append(Entry(self.last, case))
+
+    def missing_from(self, suite: str, ids: Collection[str]) -> list[str]:
+        """The cases that a suite with these ids has lost. A run of one subfolder loses none of the others."""
+        return sorted(
+            case_id
+            for case_id, entries in self.recent.items()
+            if case_id not in ids and PurePosixPath(entries[-1].run.suite).is_relative_to(suite)
+        )
+
+    @property
+    def latest(self) -> list[CaseRecord]:
+        return [entries[-1].case for entries in self.recent.values()]
+
+    def judged(self, case_id: str) -> list[CaseRecord]:
+        """Without harness errors, so that an outage hides neither a flip nor a failure."""
+        return [entry.case for entry in self.recent.get(case_id, ()) if entry.case.status != "error"]
+
+
+def since_last_edit(results: Sequence[CaseRecord]) -> list[CaseRecord]:
+    """Newest first."""
+    return list(takewhile(lambda case: case.fingerprint == results[-1].fingerprint, reversed(results)))
+
+
+def is_unsteady(results: Sequence[CaseRecord]) -> bool:
+    """Whether a case has both passed and failed in one run, or has turned red twice. Once may have had a cause."""
+    newest_first = since_last_edit(results)
+    turns = sum(later.status == "failed" and earlier.status == "passed" for later, earlier in pairwise(newest_first))
+    return turns > 1 or any(case.is_flaky for case in newest_first)

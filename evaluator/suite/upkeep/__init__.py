@@ -1,0 +1,1 @@
+"""Keeps a suite sound and small."""
