@@ -17,6 +17,7 @@ from evaluator.cli.regrade import regrade
 from evaluator.cli.run import run
 from evaluator.cli.schema import schema
 from evaluator.cli.setup import setup
+from evaluator.cli.suite import suite
 from evaluator.cli.trace import trace
 from evaluator.errors import EvaluatorError
 
@@ -27,6 +28,7 @@ app.command()(trace)
 app.command()(approve)
 app.command()(regrade)
 app.command()(compare)
+app.command()(suite)
 app.command()(setup)
 app.command()(init)
 app.command()(github)
