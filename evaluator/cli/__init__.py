@@ -13,6 +13,7 @@ from evaluator.cli.compare import compare
 from evaluator.cli.github import github
 from evaluator.cli.grade import grade
 from evaluator.cli.init import init
+from evaluator.cli.merge import merge
 from evaluator.cli.regrade import regrade
 from evaluator.cli.run import run
 from evaluator.cli.schema import schema
@@ -29,6 +30,7 @@ app.command()(approve)
 app.command()(regrade)
 app.command()(compare)
 app.command()(suite)
+app.command()(merge)
 app.command()(setup)
 app.command()(init)
 app.command()(github)
