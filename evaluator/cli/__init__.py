@@ -10,6 +10,7 @@ import typer
 from evaluator import __version__
 from evaluator.cli.approve import approve
 from evaluator.cli.compare import compare
+from evaluator.cli.dashboard import dashboard
 from evaluator.cli.github import github
 from evaluator.cli.grade import grade
 from evaluator.cli.init import init
@@ -31,6 +32,7 @@ app.command()(regrade)
 app.command()(compare)
 app.command()(suite)
 app.command()(merge)
+app.command()(dashboard)
 app.command()(setup)
 app.command()(init)
 app.command()(github)
