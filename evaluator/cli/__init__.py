@@ -9,6 +9,7 @@ import typer
 
 from evaluator import __version__
 from evaluator.cli.approve import approve
+from evaluator.cli.cases import cases
 from evaluator.cli.compare import compare
 from evaluator.cli.dashboard import dashboard
 from evaluator.cli.github import github
@@ -33,6 +34,7 @@ app.command()(compare)
 app.command()(suite)
 app.command()(merge)
 app.command()(dashboard)
+app.add_typer(cases, name="cases")
 app.command()(setup)
 app.command()(init)
 app.command()(github)
