@@ -27,7 +27,7 @@ _TUNNEL_REFUSED = re.compile(r"403:? (?:Forbidden|Host not allowed)|\bE403\b|[Tt
 _DOWNLOAD_FAILED = re.compile(r"\b403\b|fetch failed|(?:[Ff]ailed|[Uu]nable) to (?:fetch|download|access)|ECONNRESET")
 _HOST = re.compile(
     r"""(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|Failed\ to\ resolve|resolve\ host(?:name)?:?|host\ name)
-    \ ["']?((?:[\w-]+\.)+[a-z]{2,})\b""",
+    \ ["']?((?:[\w-]+\.)+[a-z]{2,}|db|database|postgres(?:ql)?)\b""",
     re.X,
 )
 _NO_DNS = re.compile(r"failure in name resolution|Name or service not known")
@@ -42,7 +42,7 @@ _OLD_NODE = re.compile(
 _ENGINE_WARNING = re.compile(r"EBADENGINE +package: '(\S+)',\n.*required: \{[^}]*node: '([^']+)'")
 _OLD_PYTHON = re.compile(r"^.*requires a different Python.*", re.M)
 _NO_PROGRAM = re.compile(
-    r"""\b(node|npm|python3?|git|make|g\+\+|gcc|cargo|go|ruby|php|java|deno|docker|docker-compose)
+    r"""\b(node|npm|python3?|git|make|g\+\+|gcc|cargo|go|ruby|php|java|deno|docker|docker-compose|psql)
     '?:\ (?:command\ )?not\ found
     |not\ found:\ (make|g\+\+)|spawn\ (git)\ ENOENT|(pg_config)\ executable\ not\ found
     |command\ '\S*(gcc)'\ failed:\ No\ such|Can\ not\ find\ valid\ (pkg-config)""",
@@ -50,6 +50,11 @@ _NO_PROGRAM = re.compile(
 )
 _FAILING = re.compile(r"fail|error|unable|could not", re.I)
 _DATABASE = re.compile(r"(?=.*connect).*(?:mongo|postgres|mysql|redis|database|\bdb\b)", re.I)
+_OF_A_SERVICE = re.compile(
+    rf"""{_NO_CONNECTION.pattern}|(?i:connect|time[ d]*out|unreachable|not\ reach|unavailable|database|redis|mongo)
+    |"\ does\ not\ exist|extension\ "|Failed\ query|fetch\ failed""",
+    re.X,
+)
 _REJECTED = re.compile(r"invalid|not valid|incorrect|malformed|unauthori[sz]ed|failed to parse|must (?:be|start)", re.I)
 _CREDENTIAL = re.compile(r"(?:api|publishable|private|secret)[ _-]?key|credential|service account|accountSid", re.I)
 _BY_URL = "run the app yourself and give its URL"
@@ -80,11 +85,22 @@ def lack(text: str, refused: Sequence[str], placeholders: Mapping[str, str], ser
     if too_old := _old_runtime(text):
         return too_old
     if program := _NO_PROGRAM.search(text):
-        return f"The sandbox has no `{next(filter(None, program.groups()))}`. Install it on this machine."
+        return _lacks_program(next(filter(None, program.groups())))
     missing = unreachable(text) or _blocked(text, refused)
     if not missing and services and any(_DATABASE.match(line) for line in filter(_FAILING.search, text.splitlines())):
         missing = [services[0]]
     return _needs(missing) if missing else _rejected_placeholder(text, placeholders)
+
+
+def may_lack_service(text: str) -> bool:
+    """Whether a service that is known to be missing may explain a failure: its output shows no other cause."""
+    return not _APP_FAULT.search(text) and bool(_OF_A_SERVICE.search(text) or not _FAILING.search(text))
+
+
+def missing_program(text: str) -> str | None:
+    """For a command of the recipe's, which may name any program."""
+    named = re.search(r"\bsh: (?:(?:line )?\d+: )?(?:exec: )?([\w./+-]+): (?:command )?not found", text)
+    return _lacks_program(named[1]) if named else None
 
 
 def unsupported_engine(install_output: str, failure: str) -> str | None:
@@ -94,6 +110,10 @@ def unsupported_engine(install_output: str, failure: str) -> str | None:
         if crash and package.rpartition("@")[0] == crash[1] and re.match("(?:Type|Reference|Syntax)Error", crash[0]):
             return f"It crashed in {package}, which needs Node {wanted}. Put such a Node first on PATH."
     return None
+
+
+def _lacks_program(name: str) -> str:
+    return f"The sandbox has no `{name}`. Install it on this machine."
 
 
 def _old_runtime(text: str) -> str | None:
@@ -123,7 +143,7 @@ def _needs(missing: list[str]) -> str:
     if any(service.name in missing for service in SERVICES):
         return (
             f"It needs {things}, which the sandbox does not have. "
-            f"Start it as one of `processes` in evaluator.yaml, or {_BY_URL}."
+            f"Declare it under `services` in evaluator.yaml, or {_BY_URL}."
         )
     if any("placeholder" in host for host in missing):
         return f"It needs the service for which {things} stands in. With real settings, {_BY_URL}."

@@ -21,6 +21,12 @@ def example_values(source: Source) -> dict[str, str]:
     return _values(source.lineage, _EXAMPLES) | _values(source.lineage[1:], _OWN)
 
 
+def all_values(source: Source) -> dict[str, str]:
+    """Both, the app's own first."""
+    own = own_values(source)
+    return own | {name: value for name, value in example_values(source).items() if name not in own}
+
+
 def _values(folders: list[Source], names: tuple[str, ...]) -> dict[str, str]:
     found = (
         entry for folder in reversed(folders) for name in names for entry in _ASSIGNMENT.findall(folder.read(name))

@@ -1,8 +1,9 @@
 """Runs one command of a part in the sandbox, with the part's variables and a log in the run folder."""
 
 import re
+import shlex
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,9 +11,10 @@ from typing import Literal
 from evaluator.app import logs
 from evaluator.app.plan import HELPERS, Part
 from evaluator.app.source import Source
-from evaluator.sandbox.protocol import Command, Running, Sandbox
+from evaluator.model.app import PHASE_NAMES, BuildPhase
+from evaluator.sandbox.protocol import Command, ImageService, Running, Sandbox
 
-Phase = Literal["install", "build", "start", "test"]
+Phase = BuildPhase | Literal["start", "test", "service", "ready"]
 
 _LARGEST_READ = 1_000_000
 _QUIET = {
@@ -73,17 +75,45 @@ class Jobs:
         helpers = sandbox.home / HELPERS.removeprefix("$HOME/")
         shutil.copytree(Path(__file__).with_name("inside"), helpers, ignore=shutil.ignore_patterns("__*"))
 
-    def start(self, part: Part, phase: Phase, folder: str, script: str, env: Mapping[str, str], shell: str = "") -> Job:
-        name = re.sub(r"[^\w.-]+", "-", part.name)
-        log = self._logs / f"{name}-{phase}.log"
-        with log.open("a", encoding="utf-8", errors="replace") as file:
-            file.write(f"$ {script}\n")
+    def start(
+        self,
+        part: Part,
+        phase: Phase,
+        folder: str,
+        script: str,
+        env: Mapping[str, str],
+        shell: str = "",
+        *,
+        image: str | None = None,
+    ) -> Job:
+        """`image` is for Docker, where the command is not to run in the app's own."""
+        log = self.note(part, phase, f"$ {script}\n")
         offset = log.stat().st_size
         command = Command(
             script=part.shell + shell + script,
             log=log,
             folder=folder,
-            env={**_QUIET, **(_NO_EXTRAS if phase == "install" else {}), **part.placeholders, **part.env, **env},
-            network="loopback" if phase in ("start", "test") else "registries",
+            env={**self.env(part, phase), **env},
+            network="registries" if phase in PHASE_NAMES and not image else "loopback",
+            image=image,
         )
         return Job(self.sandbox.start(command), self.sandbox, log, offset)
+
+    def start_image(self, part: Part, image: str, env: Mapping[str, str], arguments: Sequence[str]) -> Job:
+        log = self.note(part, "service", f"$ {shlex.join([image, *arguments])}\n")
+        offset = log.stat().st_size
+        return Job(self.sandbox.start_service(ImageService(image, log, env, arguments)), self.sandbox, log, offset)
+
+    def env(self, part: Part, phase: Phase) -> dict[str, str]:
+        return {**_QUIET, **(_NO_EXTRAS if phase == "install" else {}), **part.placeholders, **part.env}
+
+    def log(self, part: Part, phase: Phase) -> Path:
+        name = re.sub(r"[^\w.-]+", "-", part.name)
+        return self._logs / f"{name}-{phase}.log"
+
+    def note(self, part: Part, phase: Phase, text: str) -> Path:
+        """Appends to the log, and returns it."""
+        log = self.log(part, phase)
+        with log.open("a", encoding="utf-8", errors="replace") as file:
+            file.write(text)
+        return log

@@ -5,9 +5,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from evaluator.app.source import Source
+from evaluator.model.app import BuildPhase
+from evaluator.model.base import Gap
+from evaluator.model.recipe import Service
 
 HELPERS = "$HOME/.evaluator"
 """Where commands find the programs of the `inside` folder."""
+SERVICE_DATA = ".services"
+"""The folder in the sandbox's home in which services keep their data."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,10 @@ class Step:
     """What it does, if it is the evaluator's own groundwork, whose failure is never the app's: "Fetching pnpm"."""
     shell: str = ""
     """Shell lines that come before each attempt."""
+    guessed: bool = False
+    """Whether it may be the wrong command, so that its failure alone says nothing about the app."""
+    image: str | None = None
+    """Under Docker, the image in which it runs, if that is not the app's."""
 
     @classmethod
     def of(cls, folder: str, command: str, preparation: str = "") -> "Step":
@@ -68,12 +77,40 @@ class Part:
     services: tuple[str, ...] = ()
     """The database servers for which it has a driver."""
     notes: tuple[str, ...] = ()
+    migrate: tuple[Step, ...] | None = None
+    """None until it is declared or detected."""
+    seed: tuple[Step, ...] | None = None
+    database: Mapping[str, str] = field(default_factory=dict)
+    """The variables that lead it to PostgreSQL, as templates with the fields of `services.postgres.Access`."""
+
+    def steps(self, phase: BuildPhase) -> tuple[Step, ...]:
+        return (*self.tools, *self.install) if phase == "install" else getattr(self, phase) or ()
+
+
+@dataclass(frozen=True)
+class Postgres:
+    """The PostgreSQL server of a run."""
+
+    users: tuple[str, ...]
+    databases: tuple[str, ...]
+    """All are made. The first of each is the one that the variables name."""
+    password: str | None
+    port: int | None
+    image: str
+    declared: bool
+    has_schema: bool
+    """Whether a migration or the app's own code is known to make its tables."""
 
 
 @dataclass(frozen=True)
 class Plan:
     parts: tuple[Part, ...]
     """In the order in which they start: servers before the front ends that call them."""
+    postgres: Postgres | None = None
+    services: Mapping[str, Service] = field(default_factory=dict)
+    """The other declared services."""
+    gaps: tuple[Gap, ...] = ()
+    """One for each service that the app needs and that nothing will start."""
 
     @property
     def stack(self) -> str:

@@ -7,6 +7,7 @@ from evaluator.app.layout import find_parts
 from evaluator.app.placeholders import with_placeholders
 from evaluator.app.plan import Plan
 from evaluator.app.recipe import apply_recipe
+from evaluator.app.services.planning import plan_services
 from evaluator.app.source import Source
 from evaluator.errors import InputError
 from evaluator.model.config import Recipe
@@ -31,7 +32,7 @@ def plan_app(folder: Path, recipe: Recipe) -> Plan:
         names = sorted(path.name for path in folder.iterdir())
         held = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
         raise InputError(_UNRECOGNISED.format(folder=folder, held=held))
-    return Plan(tuple(with_placeholders(source, parts)))
+    return plan_services(source, with_placeholders(source, parts), recipe)
 
 
 def _check_folder(folder: Path) -> None:

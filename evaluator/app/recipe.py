@@ -27,6 +27,11 @@ def apply_recipe(source: Source, detected: list[Part], recipe: Recipe) -> list[P
     ]
 
 
+def written_commands(commands: Commands) -> str:
+    written = (commands.install, commands.migrate, commands.seed, commands.build, commands.start)
+    return " ".join(command for command in written if command)
+
+
 def _process(source: Source, process: Process, recipe: Recipe) -> Part:
     own = source.at(process.folder)
     if not own.has_folder("."):
@@ -65,7 +70,7 @@ def _custom(source: Source) -> Part:
 
 def _override(source: Source, part: Part, commands: Commands) -> Part:
     """`source` is the folder in which the given commands run."""
-    written = " ".join(command for command in (commands.install, commands.build, commands.start) if command)
+    written = written_commands(commands)
     if re.search(r"\b(?:pnpm|yarn|bunx?)\b", written):
         tools = NodeProject(source).manager.tools(written)
         part = replace(part, tools=(*part.tools, *tools), shell=part.shell + managers.SHELL)
@@ -80,6 +85,8 @@ def _override(source: Source, part: Part, commands: Commands) -> Part:
         part,
         install=_steps(source, part.install, commands.install),
         build=_steps(source, part.build, commands.build),
+        migrate=part.migrate if commands.migrate is None else _steps(source, (), commands.migrate),
+        seed=part.seed if commands.seed is None else _steps(source, (), commands.seed),
         env={**part.env, **commands.env},
         start_env={name: value for name, value in part.start_env.items() if name not in commands.env},
     )

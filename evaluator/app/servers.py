@@ -1,12 +1,15 @@
 """Starts an app's servers, and starts them again, with or without the data that they wrote."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from evaluator.app import causes, logs
+from evaluator.app.building import Excuse
 from evaluator.app.jobs import Job, Jobs
 from evaluator.app.plan import Part
+from evaluator.app.resetting import Resetter
 from evaluator.app.snapshot import Snapshot
 from evaluator.app.source import Source
 from evaluator.app.starting import Answer, await_answer
@@ -28,6 +31,7 @@ class Started:
     """What it had printed when it first answered."""
     install_output: str
     copy: Source
+    excuse: Excuse = lambda _: None
 
     @property
     def port(self) -> int | None:
@@ -48,13 +52,21 @@ class Started:
         if failure is None:
             return server, None
         last_words = "\n".join(while_serving.splitlines()[-60:]) if self.port else output
-        lack = causes.lack(last_words, (), self.part.placeholders, self.part.services)
-        if reason := causes.unsupported_engine(self.install_output, last_words) or lack:
+        if exceeded := self.job.running.exceeded:
+            failure = f"{exceeded} and was stopped"
+        elif reason := self._lack(last_words):
             what = f"The {self.part.stack} server" + (" after it stopped" if self.port else "")
             return server, Gap(what=what, reason=f"{reason} See {server.log}.")
         server.failure, server.excerpt = failure, logs.excerpt(last_words)
         server.file, server.line = logs.place(server.excerpt, self.part.folder, self.copy.has)
         return server, None
+
+    def _lack(self, last_words: str) -> str | None:
+        return (
+            causes.unsupported_engine(self.install_output, last_words)
+            or self.excuse(last_words)
+            or causes.lack(last_words, (), self.part.placeholders, self.part.services)
+        )
 
     def _death(self) -> str | None:
         running = self.job.running
@@ -72,8 +84,9 @@ class Servers:
     jobs: Jobs
     start_seconds: float
     install_output: str
-    snapshots: list[Snapshot]
+    snapshots: Sequence[Snapshot | Resetter]
     started: list[Started] = field(default_factory=list)
+    excuse: Excuse = field(default=lambda _: None, kw_only=True)
     _earlier: list[tuple[Server, Gap | None]] = field(default_factory=list)
     """How each of the processes stood that a restart ended."""
 
@@ -88,7 +101,9 @@ class Servers:
         except BaseException:
             job.running.stop()
             raise
-        self.started.append(Started(part, command, job, outcome, job.output(), self.install_output, self.jobs.copy))
+        self.started.append(
+            Started(part, command, job, outcome, job.output(), self.install_output, self.jobs.copy, self.excuse)
+        )
         return self.started[-1]
 
     def stop(self, grace: float = 0) -> None:
@@ -101,16 +116,14 @@ class Servers:
     def reset(self) -> str | None:
         return self._start_again(0, self.snapshots)
 
-    def _start_again(self, grace: float, snapshots: list[Snapshot]) -> str | None:
+    def _start_again(self, grace: float, snapshots: Sequence[Snapshot | Resetter]) -> str | None:
         self._earlier += [each.report() for each in self.started]
         self.stop(grace)
         before, self.started = self.started, []
         try:
-            for snapshot in snapshots:
-                snapshot.restore()
+            failures = [failure for snapshot in snapshots if (failure := snapshot.restore())]
         except OSError as error:
             raise MachineError(f"The app's files could not be put back: {error}.") from error
-        failures = []
         for old in before:
             new = self.start(old.part, old.command, wants_page=isinstance(old.outcome, Answer) and old.outcome.is_page)
             if old.port and isinstance(new.outcome, str):

@@ -1,18 +1,19 @@
 """Installs, builds and starts a plan in a sandbox. What goes wrong with the app becomes evidence, not an exception."""
 
-import itertools
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from evaluator.app import logs
 from evaluator.app.building import Builder
 from evaluator.app.jobs import Jobs
-from evaluator.app.plan import Part, Plan
+from evaluator.app.plan import Plan
+from evaluator.app.preparing import open_layers, prepare, refill
+from evaluator.app.resetting import Resetter
 from evaluator.app.servers import Servers, Started
-from evaluator.app.snapshot import Snapshot
+from evaluator.app.services.running import Services
 from evaluator.app.starting import Answer
 from evaluator.model.app import AppEvidence
 from evaluator.model.config import Limits
@@ -29,14 +30,18 @@ class ServedApp:
     """Where a browser behind the sandbox's proxy opens the app. None if it could not be built or started."""
     servers: Servers
     _built: AppEvidence
+    _services: Services | None = None
 
     def evidence(self) -> AppEvidence:
         """How things stand now. Call it inside the context, after the pages have been visited."""
         servers, gaps = self.servers.reports()
+        missing = self._services.gaps() if self._services else []
         return self._built.model_copy(
             update={
                 "servers": servers,
-                "gaps": self._built.gaps + gaps,
+                "services": self._services.names if self._services else [],
+                "missing_services": [gap.what for gap in missing],
+                "gaps": missing + self._built.gaps + gaps,
                 "notes": list(dict.fromkeys(self._built.notes)),
             }
         )
@@ -44,11 +49,19 @@ class ServedApp:
 
 @contextmanager
 def serve_app(
-    plan: Plan, sandbox: Sandbox, run_folder: Path, limits: Limits, progress: Progress, *, resettable: bool = False
+    plan: Plan,
+    sandbox: Sandbox,
+    run_folder: Path,
+    limits: Limits,
+    progress: Progress,
+    *,
+    resettable: bool = False,
+    cache: bool = False,
 ) -> Iterator[ServedApp]:
     """The app runs until the context ends. Raises MachineError if no registry can be reached.
 
-    If it is `resettable`, a copy of its built files is kept, from which `Servers.reset` restores them.
+    If it is `resettable`, a copy of its built files is kept, from which `Servers.reset` restores them. With `cache`, an
+    install or build is taken from an earlier run that had the same inputs.
     """
     evidence = AppEvidence(
         stack=plan.stack,
@@ -57,14 +70,16 @@ def serve_app(
         notes=[note for part in plan.parts for note in part.notes],
     )
     jobs = Jobs(sandbox, run_folder)
-    builder = Builder(jobs, evidence, limits, progress)
-    parts = _built_parts(plan, builder)
+    services = Services(plan, jobs, limits.start_seconds, progress)
+    builder = Builder(jobs, evidence, limits, progress, services.excuse)
     with ExitStack() as stack:
-        snapshots = []
+        stack.callback(services.stop)
+        parts, needs_refill = prepare(plan, builder, open_layers(builder, jobs, progress) if cache else None, services)
+        resetters = []
         if resettable and parts:
             store = stack.enter_context(private_folder())
-            snapshots = [Snapshot(sandbox.workspace, store / "app"), Snapshot(sandbox.home, store / "home")]
-        servers = Servers(jobs, limits.start_seconds, builder.install_output, snapshots)
+            resetters = [Resetter(sandbox, store, services, partial(refill, builder, parts) if needs_refill else None)]
+        servers = Servers(jobs, limits.start_seconds, builder.install_output, resetters, excuse=services.excuse)
         stack.callback(servers.stop)
         for part in parts:
             if part.start is None:
@@ -73,21 +88,7 @@ def serve_app(
             progress("Starting the app" if len(plan.parts) == 1 else f"Starting {part.name}")
             started = servers.start(part, command, wants_page=part.entry or len(plan.parts) == 1)
             evidence.notes += logs.announced(started.startup, "note")
-        yield ServedApp(_url(plan, servers.started, sandbox), servers, evidence)
-
-
-def _built_parts(plan: Plan, builder: Builder) -> list[Part]:
-    """The parts that are ready to start. A back end that the environment cannot build leaves the others running."""
-    ready = list(plan.parts)
-    phases: tuple[Literal["install", "build"], ...] = ("install", "build")
-    # Front ends first, since a server's build may take in theirs.
-    for phase, part in itertools.product(phases, reversed(plan.parts)):
-        outcome = builder.run(part, phase) if part in ready else "done"
-        if outcome == "failed" or (outcome == "excused" and (part.entry or part.role != "server")):
-            return []
-        if outcome == "excused":
-            ready.remove(part)
-    return ready
+        yield ServedApp(_url(plan, servers.started, sandbox), servers, evidence, services)
 
 
 def _url(plan: Plan, started: list[Started], sandbox: Sandbox) -> str | None:

@@ -4,11 +4,14 @@ from typing import Literal
 
 from evaluator.model.base import Gap, Record
 
+BuildPhase = Literal["install", "migrate", "seed", "build"]
+PHASE_NAMES: dict[BuildPhase, str] = {"install": "install", "migrate": "migration", "seed": "seeding", "build": "build"}
+
 
 class BuildStep(Record):
-    """One install or build command. An attempt that a fallback replaced is in the log and the notes, not here."""
+    """One command that prepares the app. An attempt that a fallback replaced is in the log and the notes, not here."""
 
-    phase: Literal["install", "build"]
+    phase: BuildPhase
     process: str
     command: str
     exit_status: int | None
@@ -22,6 +25,10 @@ class BuildStep(Record):
     """The source file that a failure names, relative to the app's folder."""
     line: int | None = None
     warnings: list[str] = []
+    exceeded: str | None = None
+    """The limit that ended it, as a clause: "used more than 512 MB of memory (limits.memory_megabytes)"."""
+    cached: bool = False
+    """Whether its result, log and warnings are those of an earlier run, which took `seconds`."""
 
 
 class Server(Record):
@@ -48,6 +55,10 @@ class AppEvidence(Record):
     stack: str
     """What was recognised, for people: "Next.js (npm)", "Vite (pnpm) + FastAPI"."""
     sandbox: str
+    services: list[str] = []
+    """What ran beside it, for people: "PostgreSQL 17.2", "redis"."""
+    missing_services: list[str] = []
+    """Those that it needed and lacked. Each has a gap."""
     steps: list[BuildStep] = []
     servers: list[Server] = []
     placeholders: dict[str, str] = {}

@@ -1,6 +1,7 @@
 """The parts of a scorecard that sum the evidence up, and judge nothing."""
 
 from evaluator.checks.rule import Assessment
+from evaluator.model.app import PHASE_NAMES, AppEvidence
 from evaluator.model.change import Change
 from evaluator.model.evidence import Evidence
 from evaluator.model.finding import Finding
@@ -73,11 +74,29 @@ def pages(evidence: Evidence) -> list[Page]:
     return sorted(pages.values(), key=lambda page: (routes.index(page.route), page.viewport))
 
 
+def _cached_phases(app: AppEvidence) -> list[str]:
+    """A phase of which only some commands came from the cache is named with those."""
+    found = []
+    for phase, name in PHASE_NAMES.items():
+        steps = [step for step in app.steps if step.phase == phase]
+        cached = [
+            step.command if step.process == "app" else f"{step.process}: {step.command}"
+            for step in steps
+            if step.cached
+        ]
+        if cached:
+            found.append(name if len(cached) == len(steps) else f"{name} ({'; '.join(cached)})")
+    return found
+
+
 def environment(evidence: Evidence, record: RunRecord) -> dict[str, str]:
     app, browser, trace = evidence.app, evidence.browser, evidence.trace
+    cached = _cached_phases(app) if app else []
     return {
         "Evaluator": record.version,
         **({"Stack": app.stack, "Sandbox": app.sandbox} if app else {}),
+        **({"Services": ", ".join(app.services)} if app and app.services else {}),
+        **({"From the cache": ", ".join(cached)} if cached else {}),
         **({"Browser": browser.browser, "Fonts": browser.fonts} if browser else {}),
         **({"Log": trace.format} if trace else {}),
         **({"Model": trace.model} if trace and trace.model else {}),

@@ -1,7 +1,11 @@
-"""The database servers that apps rely on and that the sandbox does not have."""
+"""The database servers that are known by their drivers and by their errors."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+from evaluator.model.base import Gap
+
+POSTGRES = "PostgreSQL"
 
 
 @dataclass(frozen=True)
@@ -22,18 +26,21 @@ class Service:
 
 SERVICES = (
     Service(
-        "PostgreSQL",
+        POSTGRES,
         5432,
         "postgresql",
         (
             "pg",
             "postgres",
+            "pg-promise",
             "@neondatabase/serverless",
             "@vercel/postgres",
             "psycopg",
             "psycopg2",
             "psycopg2-binary",
+            "psycopg-binary",
             "asyncpg",
+            "pg8000",
         ),
         r"\.s\.PGSQL\.\d+|Is the server running on (?:that )?host",
     ),
@@ -53,6 +60,10 @@ SERVICES = (
     ),
     Service("Redis", 6379, "redis", ("redis", "ioredis", "bullmq"), r"MaxRetriesPerRequestError"),
 )
+
+
+def missing(name: str, reason: str) -> Gap:
+    return Gap(what=name, reason=f"{reason} What depends on it was not measured.")
 
 
 def services_of(packages: Iterable[str]) -> tuple[str, ...]:
