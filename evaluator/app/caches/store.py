@@ -7,19 +7,20 @@ import errno
 import json
 import math
 import os
+import re
 import secrets
 import shutil
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from evaluator.app.caches.changes import Change, Mark, changes_since, pack, unpack
-from evaluator.cache_folder import cache_folder
+from evaluator.cache_folder import cache_folder, cached_files
 from evaluator.errors import InputError, MachineError
 
 FOLDER = "builds"
@@ -28,6 +29,8 @@ _LONGEST_KEPT = 7 * 86400
 _SIZE_VARIABLE = "EVALUATOR_CACHE_MEGABYTES"
 _USUAL_MEGABYTES = 10240
 _ABANDONED_SECONDS = 3600
+_OURS = re.compile(r"[0-9a-f]{64}\.zip|entry-\w+\.part")
+"""The folder is the user's choice, so nothing else in it is ever deleted."""
 _DAMAGED = (OSError, zipfile.BadZipFile, ValueError, KeyError, TypeError, EOFError, RuntimeError)
 
 
@@ -45,6 +48,11 @@ def capacity() -> int:
         if 0 < float(written) < math.inf:
             return int(float(written) * 2**20)
     raise InputError(f"{_SIZE_VARIABLE} is `{written}`. Expected a number above 0, such as {_USUAL_MEGABYTES}.")
+
+
+def stored_files() -> list[tuple[os.stat_result, Path]]:
+    """The entries, and those that are being written."""
+    return cached_files(FOLDER, _OURS)
 
 
 class Store:
@@ -84,7 +92,7 @@ class Store:
         index = {"version": VERSION, "key": key, "id": entry.id, "made": time.time(), "payload": payload}
         text = json.dumps(index | {"changes": changes})
         self._make_room(len(text) + sum(change.size for listed in changes.values() for change in listed))
-        descriptor, unnamed = tempfile.mkstemp(".part", dir=self._folder)
+        descriptor, unnamed = tempfile.mkstemp(".part", "entry-", dir=self._folder)
         try:
             with os.fdopen(descriptor, "wb") as file, zipfile.ZipFile(file, "w") as archive:
                 archive.writestr("index", text)
@@ -120,15 +128,9 @@ class Store:
 
     def _evict(self, room: int) -> None:
         """Those that were used last stay."""
-        for status, path in sorted(self._files(), key=lambda pair: -pair[0].st_mtime):
+        for status, path in sorted(stored_files(), key=lambda pair: -pair[0].st_mtime):
             is_entry, idle = path.suffix == ".zip", time.time() - status.st_mtime
             room -= status.st_size
             if (room < 0 or idle > _LONGEST_KEPT) if is_entry else idle > _ABANDONED_SECONDS:
                 with suppress(OSError):
                     path.unlink()
-
-    def _files(self) -> Iterator[tuple[os.stat_result, Path]]:
-        for path in self._folder.iterdir():
-            with suppress(OSError):
-                if path.suffix in (".zip", ".part"):
-                    yield path.lstat(), path

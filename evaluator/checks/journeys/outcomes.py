@@ -40,10 +40,13 @@ def _views_of(run: JourneyRun, evidence: Evidence) -> list[View]:
 
 def _fair_runs(evidence: Evidence) -> list[JourneyRun]:
     runs = [run.model_copy(deep=True) for run in (evidence.browser.journeys if evidence.browser else [])]
+    lacks = ", ".join(evidence.app.missing_services) if evidence.app else ""
     for run in runs:
         views = _views_of(run, evidence)
-        if (frame := run.failed_frame) and any(is_starved(v, evidence) or lacking_styles(v, evidence) for v in views):
-            run.status, run.failure, frame.status, frame.note = "not-measured", None, "unknown", STARVED
+        is_unfair = lacks or any(is_starved(view, evidence) or lacking_styles(view, evidence) for view in views)
+        if (frame := run.failed_frame) and is_unfair:
+            note = f"The app went without {lacks}, so its failure says nothing about it." if lacks else STARVED
+            run.status, run.failure, frame.status, frame.note = "not-measured", None, "unknown", note
     return runs
 
 

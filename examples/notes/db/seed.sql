@@ -1,0 +1,1 @@
+INSERT INTO notes (body) VALUES ('Water the plants'), ('Return the library books');
