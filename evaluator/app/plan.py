@@ -100,6 +100,8 @@ class Postgres:
     declared: bool
     has_schema: bool
     """Whether a migration or the app's own code is known to make its tables."""
+    for_neon: bool
+    """Whether the app calls it through Neon's driver."""
 
 
 @dataclass(frozen=True)

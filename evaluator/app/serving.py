@@ -63,18 +63,15 @@ def serve_app(
     If it is `resettable`, a copy of its built files is kept, from which `Servers.reset` restores them. With `cache`, an
     install or build is taken from an earlier run that had the same inputs.
     """
-    evidence = AppEvidence(
-        stack=plan.stack,
-        sandbox=sandbox.name,
-        placeholders={name: value for part in plan.parts for name, value in part.placeholders.items()},
-        notes=[note for part in plan.parts for note in part.notes],
-    )
+    notes = [note for part in plan.parts for note in part.notes]
+    evidence = AppEvidence(stack=plan.stack, sandbox=sandbox.name, notes=notes)
     jobs = Jobs(sandbox, run_folder)
     services = Services(plan, jobs, limits.start_seconds, progress)
     builder = Builder(jobs, evidence, limits, progress, services.excuse)
     with ExitStack() as stack:
         stack.callback(services.stop)
         parts, needs_refill = prepare(plan, builder, open_layers(builder, jobs, progress) if cache else None, services)
+        evidence.placeholders = services.remaining_placeholders()
         resetters = []
         if resettable and parts:
             store = stack.enter_context(private_folder())

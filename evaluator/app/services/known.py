@@ -42,7 +42,8 @@ SERVICES = (
             "asyncpg",
             "pg8000",
         ),
-        r"\.s\.PGSQL\.\d+|Is the server running on (?:that )?host",
+        r"\.s\.PGSQL\.\d+|Is the server running on (?:that )?host"
+        r"|Error connecting to database: .*fetch failed|All attempts to open a WebSocket",
     ),
     Service(
         "MongoDB",

@@ -20,10 +20,13 @@ _SEED_SCRIPTS = ("db:seed", "seed", "seed:db", "seed:run", "prisma:seed")
 _MIGRATE_FILE = r"(?:(?:init|setup)[-_]?(?:db|database)|(?:db|database)[-_]?(?:init|setup)|migrate|create[-_]?tables)"
 _SEED_FILE = r"seed(?:[-_]?(?:db|data|database))?"
 _SCHEMA_SQL = r"(?:schema|init|setup|database|db|tables|create[-_]?tables)"
+_SQL_IN_ORDER = r"(?:^|/)(?:migrations/|(?:scripts|sql|db|database)/(?=\d))(?![^/]*(?:[._-]down\b|rollback))[^/]+\.sql$"
 _MAKES_TABLES = re.compile(
     r"(?i:CREATE TABLE)|\.sync\(|synchronize\s*:(?!\s*false)|\.create_all\b|generate_schemas"
     r"|\.createTable\(|\bmigrate[.(]"
 )
+_ROUTE = re.compile(r"(?:^|/)(?:app|pages)/api/")
+_READS_FILES = re.compile(r"readFile|\bopen(?:_resource)?\(|read_text|sql\.file|QueryFile")
 _DJANGO_MIGRATE = re.compile(r"python \S*manage\.py migrate\b")
 
 
@@ -41,9 +44,7 @@ def with_migrations(reading: Reading) -> Part:
 
 def makes_tables(reading: Reading) -> bool:
     """Whether the app's own code, or a script that it is built or started by, does."""
-    return bool(
-        _MAKES_TABLES.search(reading.code) or re.search(r"migrat|db push|drizzle-kit push", _run_anyway(reading))
-    )
+    return bool(_makes_tables_at_start(reading) or re.search(r"migrat|db push|drizzle-kit push", _run_anyway(reading)))
 
 
 def _first(reading: Reading, steps: Iterator[Step], *, even_if_repeated: bool = False) -> tuple[Step, ...]:
@@ -68,9 +69,7 @@ def _migrations(reading: Reading) -> Iterator[Step]:
         commands = _node_migrations(folder) if folder.has("package.json") else iter(())
         yield from (Step.of(folder.folder, command) for command in (*commands, *_python_migrations(reading, folder)))
     yield from _programs(reading, _MIGRATE_FILE)
-    if not _MAKES_TABLES.search(reading.code):
-        yield from _sql(reading, rf"(?:^|/){_SCHEMA_SQL}\.sql$", only_one=True)
-        yield from _sql(reading, r"(?:^|/)migrations/(?!.*down)[^/]+\.sql$", only_one=False)
+    yield from _sql(reading, first_of=rf"(?:^|/){_SCHEMA_SQL}\.sql$", all_of=_SQL_IN_ORDER)
 
 
 def _node_migrations(folder: Source) -> Iterator[str]:
@@ -122,8 +121,7 @@ def _seeds(reading: Reading) -> Iterator[Step]:
                 commands.append(f"python manage.py {command[1]}")
         yield from (Step.of(folder.folder, command) for command in commands)
     yield from _programs(reading, _SEED_FILE)
-    if not _MAKES_TABLES.search(reading.code):
-        yield from _sql(reading, rf"(?:^|/){_SEED_FILE}s?\.sql$", only_one=True)
+    yield from _sql(reading, first_of=rf"(?<!migrations)(?:^|/){_SEED_FILE}s?\.sql$")
 
 
 def _programs(reading: Reading, stem: str) -> Iterator[Step]:
@@ -138,13 +136,20 @@ def _programs(reading: Reading, stem: str) -> Iterator[Step]:
                 yield Step.of(reading.source.folder, f"{runner} {shlex.quote(f'./{name}')}")
 
 
-def _sql(reading: Reading, pattern: str, *, only_one: bool) -> Iterator[Step]:
+def _sql(reading: Reading, *, first_of: str, all_of: str = "(?!)") -> Iterator[Step]:
     """Files that the app does not load by itself. As by hand, an error such as "already exists" is passed over."""
-    for folder in reading.source.lineage:
-        names = sorted((name for name in folder.files if re.search(pattern, name)), key=_naturally)
-        if names and not any(posixpath.basename(name) in reading.code for name in names):
-            files = [f"--file=./{name}" for name in (names[:1] if only_one else names)]
-            yield Step.of(folder.folder, shlex.join(["psql", "--no-psqlrc", *files]))
+    loaders = "\n".join(text for text in reading.app_files.values() if _READS_FILES.search(text))
+    for folder in () if _makes_tables_at_start(reading) else reading.source.lineage:
+        listed = sorted(folder.files, key=_naturally)
+        first, rest = ([name for name in listed if re.search(pattern, name)] for pattern in (first_of, all_of))
+        names = list(dict.fromkeys(first[:1] + rest))
+        if names and not any(posixpath.basename(name) in loaders for name in names):
+            yield Step.of(folder.folder, shlex.join(["psql", "--no-psqlrc", *(f"--file=./{name}" for name in names)]))
+
+
+def _makes_tables_at_start(reading: Reading) -> bool:
+    """A route that makes them waits for its author to call it."""
+    return any(_MAKES_TABLES.search(text) for name, text in reading.app_files.items() if not _ROUTE.search(name))
 
 
 def _naturally(name: str) -> tuple[int, str]:

@@ -9,7 +9,7 @@ from evaluator.app.services.accounts import find_accounts
 from evaluator.app.services.known import POSTGRES, SERVICES, missing
 from evaluator.app.services.migrations import makes_tables, with_migrations
 from evaluator.app.services.reading import Reading
-from evaluator.app.services.usage import Use, hosted_database, other_servers, postgres_use
+from evaluator.app.services.usage import Use, other_servers, postgres_use, uses_neon
 from evaluator.app.services.variables import database_variables
 from evaluator.app.source import Source
 from evaluator.model.base import Gap
@@ -79,18 +79,11 @@ def _kind(name: str, service: Service) -> str | None:
 
 def _lacks(reading: Reading, settled: set[str]) -> dict[str, Gap]:
     remedy = "Declare it under `services` in evaluator.yaml, with a `command` or an `image`."
-    gaps = {
+    return {
         name: missing(name, f"The app needs {name}, which the sandbox does not have. {remedy}")
         for name in other_servers(reading)
         if name not in settled
     }
-    if POSTGRES not in settled and (host := hosted_database(reading)):
-        reason = (
-            f"The app reaches its database through the HTTP interface of {host}, for which a plain PostgreSQL cannot "
-            "stand in. Run the app yourself and give its URL."
-        )
-        gaps[POSTGRES] = missing(POSTGRES, reason)
-    return gaps
 
 
 def _pointed_at(services: dict[str, Service], part: Part) -> dict[str, str]:
@@ -119,4 +112,5 @@ def _postgres(readings: list[Reading], declared: Service | None) -> Postgres:
         image=settings.image or next(iter(images), _IMAGE),
         declared=declared is not None,
         has_schema=any(reading.part.migrate or makes_tables(reading) for reading in readings),
+        for_neon=any(map(uses_neon, readings)),
     )

@@ -15,7 +15,7 @@ from evaluator.sandbox import Backend, NotAvailableError
 NAME = "postgres"
 READY = "database system is ready to accept connections"
 _DATA = f"$HOME/{SERVICE_DATA}/{NAME}"
-CLIENT_SHELL = f"""export PATH="{_DATA}/bin:$PATH"
+_CLIENT_SHELL = f"""export PATH="{_DATA}/bin:$PATH"
 if [ -f "{_DATA}/root.crt" ]; then
   export PGSSLROOTCERT="{_DATA}/root.crt"
   {{ cat "$PGSSLROOTCERT"; cat "${{NODE_EXTRA_CA_CERTS:-/dev/null}}"; }} >"{_DATA}/trusted.$$" 2>/dev/null
@@ -23,6 +23,7 @@ if [ -f "{_DATA}/root.crt" ]; then
 fi
 """
 """Puts `psql` on PATH, and has drivers that verify the server's certificate trust it."""
+_NEON_SHELL = f'export NODE_OPTIONS="--require=\\"{HELPERS}/neon/preload.cjs\\" $NODE_OPTIONS"\n'
 _SETTING = "Set {} under `services.postgres.env` in evaluator.yaml."
 _MISFITS = {
     r'FATAL:  role "(.{1,63})" does not exist': "PostgreSQL has no user {}. " + _SETTING.format("POSTGRES_USER"),
@@ -30,8 +31,8 @@ _MISFITS = {
     r'ERROR:  (?:extension "([\w-]+)" is not available|could not open extension control file "\S*/([\w-]+)\.control)': (
         "PostgreSQL lacks the extension {}. Install it, or under Docker set `services.postgres.image`."
     ),
-    r'ERROR:  schema "(auth|storage|extensions)" does not exist': (
-        "The app needs Supabase's schema {}, which a plain PostgreSQL lacks. Run the app yourself and give its URL."
+    r'ERROR:  schema "(auth|storage|extensions|neon_auth)" does not exist': (
+        "The app needs its host's schema {}, which a plain PostgreSQL lacks. Run the app yourself and give its URL."
     ),
 }
 _NO_TABLE = {
@@ -54,7 +55,10 @@ class Access:
 
 
 def describe(postgres: Postgres, backend: str) -> tuple[Service, Access]:
-    """Raises NotAvailableError where it cannot be run. On a private loopback any password is let in."""
+    """Raises NotAvailableError where it cannot be run.
+
+    On a private loopback any password is let in. Neon's driver sends one unasked, so there it has to be asked for.
+    """
     folder = None if backend == Backend.DOCKER else find_postgres()
     if backend != Backend.DOCKER and folder is None:
         raise NotAvailableError(
@@ -76,12 +80,17 @@ def describe(postgres: Postgres, backend: str) -> tuple[Service, Access]:
     setup += [f"CREATE DATABASE {_quoted(name)}" for name in postgres.databases if name != NAME]
     env = {
         "POSTGRES_BIN": str(folder or ""),
-        "POSTGRES_AUTH": "scram-sha-256" if is_exposed else "trust",
+        "POSTGRES_AUTH": "password" if is_exposed or postgres.for_neon else "trust",
         "POSTGRES_PASSWORD": access.password,
         "POSTGRES_PORT": str(access.port),
         "POSTGRES_SETUP": "\n".join(setup),
     }
     return Service(command=f'exec sh "{HELPERS}/postgres.sh"', port=access.port, env=env), access
+
+
+def client_shell(postgres: Postgres) -> str:
+    """The lines that come before each command of the app."""
+    return _CLIENT_SHELL + _NEON_SHELL * postgres.for_neon
 
 
 def misfit(postgres: Postgres, log: str) -> str | None:

@@ -82,11 +82,17 @@ class Services:
             part,
             env={name: self._access.fill(template) for name, template in part.database.items()} | dict(part.env),
             placeholders={name: value for name, value in part.placeholders.items() if name not in part.database},
-            shell=part.shell + postgres.CLIENT_SHELL,
+            shell=part.shell + postgres.client_shell(self._plan.postgres),
             services=tuple(name for name in part.services if name != POSTGRES),
             migrate=placed(part.migrate),
             seed=placed(part.seed),
         )
+
+    def remaining_placeholders(self) -> dict[str, str]:
+        """Those of the plan for which no real value was to be had."""
+        parts = self._plan.parts
+        real = {name for part in parts for name in part.database} if self._access else set()
+        return {name: value for part in parts for name, value in part.placeholders.items() if name not in real}
 
     def connections(self, *, to_database: bool = True) -> int:
         """How often an install, a migration or a build has talked to a service."""

@@ -18,6 +18,10 @@ _PIECES = {
     "NAME|DATABASE|DB|DBNAME": "{database}",
 }
 _USUAL = ("DATABASE_URL", "PGHOST", "PGPORT", "PGUSER", "PGPASSWORD", "PGDATABASE")
+_READ_BY_LIBRARIES = {
+    "@vercel/postgres": ("POSTGRES_URL", "POSTGRES_URL_NON_POOLING"),
+    "@netlify/neon": ("NETLIFY_DATABASE_URL",),
+}
 _SETTINGS_FIELD = re.compile(r"^ {1,4}(\w+): ", re.M)
 
 
@@ -25,6 +29,7 @@ def database_variables(reading: Reading) -> dict[str, str]:
     """Templates, for the fields of `postgres.Access`. What the recipe sets is left to it."""
     text = "\n".join(reading.files.values())
     names = {*_USUAL, *reading.values, *re.findall(r"\b[A-Z][A-Z0-9_]+\b", text)}
+    names.update(name for library in reading.imports for name in _READ_BY_LIBRARIES.get(library, ()))
     for code in reading.files.values():
         names.update(map(str.upper, _SETTINGS_FIELD.findall(code) if "BaseSettings" in code else ()))
     found = {name: _template(name, reading) for name in sorted(names - reading.part.env.keys())}
