@@ -9,6 +9,7 @@ import typer
 
 from evaluator import __version__
 from evaluator.cli.approve import approve
+from evaluator.cli.cache import cache
 from evaluator.cli.cases import cases
 from evaluator.cli.compare import compare
 from evaluator.cli.dashboard import dashboard
@@ -35,6 +36,7 @@ app.command()(suite)
 app.command()(merge)
 app.command()(dashboard)
 app.add_typer(cases, name="cases")
+app.add_typer(cache, name="cache")
 app.command()(setup)
 app.command()(init)
 app.command()(github)
