@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from evaluator.collector import resting_collector
 from evaluator.errors import InputError
 from evaluator.model.scorecard import Gate
 from evaluator.model.suite import CaseResult, RunHead, SuiteResult, SuiteRun, Totals
@@ -44,6 +45,7 @@ class Ending:
         return files
 
 
+@resting_collector()
 def find_base(head: RunHead, ending: Ending) -> tuple[Standing, list[str]]:
     """What the run is held against, and what the reader should know about that."""
     base, agent = Standing(), ending.against or head.agent
@@ -73,7 +75,7 @@ def conclude(
 ) -> SuiteResult:
     """Writes the result file and, unless the run is a shard, adds it to the history."""
     totals = sum_up(cases)
-    delta = find_delta(base, head.suite, cases, unselected)
+    delta = find_delta(base, head.suite, cases, unselected) if cases else None
     if delta and head.shard:
         delta.removed = []  # A shard cannot tell them from the cases of the other shards.
     reasons = _flips(totals, delta) if ending.fail_on == "flips" else _failures(totals)

@@ -9,18 +9,18 @@ from typing import Literal, NamedTuple
 
 from evaluator.model.suite import CaseRecord
 from evaluator.model.suite_delta import Change, Delta, Shift, Tally
-from evaluator.suite.standing import Standing, is_unsteady, since_last_edit
+from evaluator.suite.standing import Entry, Standing, is_unsteady, since_last_edit
 from evaluator.suite.statistics import ALPHA, Sample, chance_of_move
 from evaluator.suite.totals import by_tag
 
 
 class _Pair(NamedTuple):
-    earlier: list[CaseRecord]
+    earlier: list[Entry]
     after: CaseRecord
 
     @property
     def before(self) -> CaseRecord:
-        return self.earlier[-1]
+        return self.earlier[-1].case
 
     @property
     def is_unsteady(self) -> bool:
@@ -80,10 +80,10 @@ def _judge(pair: _Pair, level: float) -> tuple[str, float | None] | None:
     return way if p_value <= level else "noise", round(p_value, 6)
 
 
-def _pooled(earlier: Sequence[CaseRecord]) -> Sample:
+def _pooled(earlier: Sequence[Entry]) -> Sample:
     """The recent attempts together, back to where the case behaved differently."""
     pool = Sample(0, 0)
-    for case in since_last_edit(earlier):
+    for _, case in since_last_edit(earlier):
         if 2 * min(chance_of_move([(pool, _sample(case))])) <= ALPHA:
             break
         pool = Sample(pool.passes + case.passes, pool.attempts + case.judged)

@@ -8,6 +8,7 @@ import os
 import re
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from evaluator.run_folder import read_record, write_whole
 RESULT = "suite-result.json"
 FOLDER_PREFIX = "suite-"
 _ENTRY = re.compile(rf"({RUN_ID})\.json")
+_OPENING = re.compile(rf'"run_id": ?"{RUN_ID}"'.encode())
 _RUN_FOLDER = re.compile(rf"{FOLDER_PREFIX}({RUN_ID})")
 
 
@@ -52,7 +54,24 @@ def find_files(path: Path) -> Iterator[Path]:
         if RESULT in names or _RUN_FOLDER.fullmatch(Path(folder).name):
             subfolders.clear()
         subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "agent-eval-", "node_modules")))
-        yield from (Path(folder, name) for name in sorted(names) if name == RESULT or _ENTRY.fullmatch(name))
+        for name in sorted(names):
+            file = Path(folder, name)
+            if name == RESULT or _ENTRY.fullmatch(name) or (file.parent == path and _is_saved_output(file)):
+                yield file
+
+
+def _is_saved_output(file: Path) -> bool:
+    """What `suite --json` printed, under any name."""
+    if file.suffix != ".json" or not file.is_file():
+        return False
+    with suppress(OSError), file.open("rb") as opened:
+        return bool(_OPENING.search(opened.read(400).replace(b"\0", b"")))  # PowerShell saves UTF-16.
+    return False
+
+
+def find_results(path: Path) -> Iterator[Path]:
+    """Without the history's files, which lack the attempts."""
+    return (file for file in find_files(path) if file == path or not _ENTRY.fullmatch(file.name))
 
 
 class History:
@@ -73,17 +92,20 @@ class History:
             self._files[entry[1]] = file
         elif run_id := self._id_of_result(file):
             self._files.setdefault(run_id, file)
-            self._folders[run_id] = file.parent
+            if file.name == RESULT:
+                self._folders[run_id] = file.parent
 
     def _id_of_result(self, file: Path) -> str | None:
-        if named := _RUN_FOLDER.fullmatch(file.parent.name):
+        if file.name == RESULT and (named := _RUN_FOLDER.fullmatch(file.parent.name)):
             return named[1]
         run = self._read(file)
         return run.run_id if run else None
 
     def _read(self, file: Path) -> SuiteRun | None:
+        with suppress(OSError, ValueError):
+            return SuiteRun.model_validate_json(file.read_bytes())
         try:
-            return read_record(file, SuiteRun)
+            return read_record(file, SuiteRun)  # It takes twice as long, and tells what is wrong.
         except InputError as error:
             self.problems[file] = str(error)
             return None

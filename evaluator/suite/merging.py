@@ -11,7 +11,7 @@ from evaluator.model.suite import Shard, SuiteResult
 from evaluator.report.wording import some
 from evaluator.run_folder import make_folder, read_record
 from evaluator.suite.concluding import Ending, conclude, find_base, present
-from evaluator.suite.history import RESULT, find_files, new_run_id, prepare_history
+from evaluator.suite.history import RESULT, find_results, new_run_id, prepare_history
 from evaluator.suite.selection import hash_of
 
 
@@ -46,7 +46,8 @@ def merge_shards(paths: Sequence[Path], ending: Ending) -> SuiteResult:
     prepare_history(ending.history)
     folder = make_folder(ending.out, ending.folder_of(head).name)
     for part in parts:
-        if (evidence := part.file.parent / "cases").is_dir() and not evidence.is_symlink():
+        evidence = part.file.parent / "cases"
+        if part.file.name == RESULT and evidence.is_dir() and not evidence.is_symlink():
             shutil.copytree(evidence, folder / "cases", ignore=_links, dirs_exist_ok=True)
     cases = sorted((case for part in parts for case in part.result.cases), key=lambda case: case.id)
     result = conclude(head, cases, first.unselected, base, notes, ending)
@@ -59,15 +60,14 @@ def _links(folder: str, names: list[str]) -> list[str]:
 
 
 def _read(paths: Sequence[Path]) -> list[_Part]:
-    parts = {}
+    parts: dict[str, _Part] = {}
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist.")
-        for file in find_files(path):
-            if file == path or file.name == RESULT:
-                result = read_record(file, SuiteResult)
-                if result.shard:
-                    parts[result.run_id] = _Part(file, result, result.shard)
+        for file in find_results(path):
+            result = read_record(file, SuiteResult)
+            if result.shard and (file.name == RESULT or result.run_id not in parts):
+                parts[result.run_id] = _Part(file, result, result.shard)
     if not parts:
         where = some([str(path) for path in paths])
         raise InputError(f"There is no finished shard in {where}. `evaluator suite --shard i/n` writes one.")

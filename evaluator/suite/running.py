@@ -61,6 +61,8 @@ def run_suite(request: Request, console: Console) -> SuiteResult:
     if request.shard is not None:
         cases, head.shard = take_shard(cases, *parse_shard(request.shard))
     base, notes = find_base(head, ending)
+    if request.last_failed and not cases:
+        notes = ["No case failed last time, so none was run."]
     if not request.ray:
         check_agent(agent)
     call = hash_of(

@@ -42,18 +42,22 @@ class Standing:
     def latest(self) -> list[CaseRecord]:
         return [entries[-1].case for entries in self.recent.values()]
 
-    def judged(self, case_id: str) -> list[CaseRecord]:
+    def judged(self, case_id: str) -> list[Entry]:
         """Without harness errors, so that an outage hides neither a flip nor a failure."""
-        return [entry.case for entry in self.recent.get(case_id, ()) if entry.case.status != "error"]
+        return [entry for entry in self.recent.get(case_id, ()) if entry.case.status != "error"]
 
 
-def since_last_edit(results: Sequence[CaseRecord]) -> list[CaseRecord]:
+def since_last_edit(entries: Sequence[Entry]) -> list[Entry]:
     """Newest first."""
-    return list(takewhile(lambda case: case.fingerprint == results[-1].fingerprint, reversed(results)))
+    return list(takewhile(lambda entry: entry.case.fingerprint == entries[-1].case.fingerprint, reversed(entries)))
 
 
-def is_unsteady(results: Sequence[CaseRecord]) -> bool:
-    """Whether a case has both passed and failed in one run, or has turned red twice. Once may have had a cause."""
-    newest_first = since_last_edit(results)
-    turns = sum(later.status == "failed" and earlier.status == "passed" for later, earlier in pairwise(newest_first))
-    return turns > 1 or any(case.is_flaky for case in newest_first)
+def is_unsteady(entries: Sequence[Entry]) -> bool:
+    """Whether a case has both passed and failed in one run, or has twice turned red with no change to the agent."""
+    newest_first = since_last_edit(entries)
+    turns = sum(
+        (earlier.case.status, later.case.status) == ("passed", "failed")
+        and earlier.run.agent_fingerprint == later.run.agent_fingerprint
+        for later, earlier in pairwise(newest_first)
+    )
+    return turns > 1 or any(entry.case.is_flaky for entry in newest_first)

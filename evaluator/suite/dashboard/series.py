@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
+from evaluator.collector import resting_collector
 from evaluator.model.suite import SuiteRun, Totals
 from evaluator.model.suite_delta import Delta, Origin
 from evaluator.suite.delta import find_delta
@@ -30,6 +32,12 @@ class Series:
     """Of the last run."""
     is_proposal: bool
     """Whether the last run is a branch's, after those of main."""
+
+    @cached_property
+    def moves(self) -> dict[str, str]:
+        """By case: `broke` or `fixed`, where the last run did either."""
+        lists = {"broke": self.delta.broke, "fixed": self.delta.fixed} if self.delta else {}
+        return {change.id: word for word, changes in lists.items() for change in changes}
 
 
 class _Track:
@@ -57,6 +65,7 @@ class _Track:
         return Series(self.held, self._standing, self._points, sum_up(self._standing.latest), delta, is_proposal)
 
 
+@resting_collector()
 def follow_agents(runs: Iterable[SuiteRun], focus: Origin) -> list[Series]:
     """Each agent's runs on main and then the newest on the branch in focus; without any on main, all of the branch."""
     on_main: dict[str, _Track] = defaultdict(_Track)

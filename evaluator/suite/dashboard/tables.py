@@ -1,6 +1,6 @@
 """The rows of the dashboard: its cases, its tags and its flips. Each has one cell for each agent, or names its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -9,13 +9,19 @@ from evaluator.suite.dashboard.series import Series
 from evaluator.suite.standing import Entry, is_unsteady
 from evaluator.suite.totals import by_tag
 
-_ORDER = {"failed": 0, "error": 1, "passed": 2}
+_ORDER = ("broke", "fixed", "failed", "error", "passed")
 
 
 class CaseRow(NamedTuple):
     case: CaseRecord
     """As the newest run describes it."""
     recent: list[Sequence[Entry]]
+    moves: list[str | None]
+
+    @property
+    def rank(self) -> int:
+        words = {*self.moves, *(entries[-1].case.status for entries in self.recent if entries)}
+        return next(rank for rank, word in enumerate(_ORDER) if word in words)
 
 
 class TagCell(NamedTuple):
@@ -33,7 +39,7 @@ class Flip(NamedTuple):
 
 
 def case_rows(agents: Sequence[Series]) -> list[CaseRow]:
-    """Red ones first. A case that has left the suite is left out, even if an agent has not been run since."""
+    """The news first, then the red ones. A case that has left the suite is left out, for every agent."""
     newest = max((series.last for series in agents), key=lambda run: run.run_id)
     known = {*newest.unselected, *(case.id for case in newest.cases)}
     ids = {case_id for series in agents for case_id in series.standing.recent}
@@ -42,8 +48,8 @@ def case_rows(agents: Sequence[Series]) -> list[CaseRow]:
     for case_id in ids:
         recent: list[Sequence[Entry]] = [list(series.standing.recent.get(case_id, ())) for series in agents]
         latest = max((entries[-1] for entries in recent if entries), key=lambda entry: entry.run.run_id)
-        rows.append(CaseRow(latest.case, recent))
-    return sorted(rows, key=lambda row: (min(_ORDER[its[-1].case.status] for its in row.recent if its), row.case.id))
+        rows.append(CaseRow(latest.case, recent, [series.moves.get(case_id) for series in agents]))
+    return sorted(rows, key=lambda row: (row.rank, row.case.id))
 
 
 def tag_rows(agents: Sequence[Series]) -> list[tuple[str, list[TagCell | None]]]:
@@ -59,13 +65,16 @@ def _cell(cases: list[CaseRecord] | None) -> TagCell | None:
     return TagCell(fmean(case.rate for case in cases), sum(case.status == "passed" for case in cases), len(cases))
 
 
-def flips(agents: Sequence[Series], rows: Sequence[CaseRow]) -> list[Flip]:
-    """The cases that are red now and have a pass among their recent results. Newest first, unsteady last."""
-    found = []
-    for row in rows:
-        for agent, recent in enumerate(row.recent):
-            passes = [index for index, entry in enumerate(recent) if entry.case.status == "passed"]
-            if passes and passes[-1] < len(recent) - 1:
-                unsteady = is_unsteady(agents[agent].standing.judged(row.case.id))
-                found.append(Flip(agent, recent, recent[passes[-1] + 1], unsteady))
-    return sorted(found, key=lambda flip: (flip.is_unsteady, -flip.turn.run.created.timestamp()))
+def flips(agents: Sequence[Series], rows: Sequence[CaseRow]) -> list[list[Flip]]:
+    """By case, those that are red now and have a pass among their recent results. Newest first, unsteady last."""
+    found = [its for row in rows if (its := list(_flips_of(row, agents)))]
+    return sorted(found, key=lambda its: min((flip.is_unsteady, -flip.turn.run.created.timestamp()) for flip in its))
+
+
+def _flips_of(row: CaseRow, agents: Sequence[Series]) -> Iterator[Flip]:
+    for agent, recent in enumerate(row.recent):
+        passes = [index for index, entry in enumerate(recent) if entry.case.status == "passed"]
+        if passes and passes[-1] < len(recent) - 1:
+            series = agents[agent]
+            is_noise = series.moves.get(row.case.id) != "broke" and is_unsteady(series.standing.judged(row.case.id))
+            yield Flip(agent, recent, recent[passes[-1] + 1], is_noise)

@@ -54,7 +54,7 @@ def lay_out_trend(agents: Sequence[Series]) -> Trend:
     points = [point for series in agents for point in series.points]
     start, end = min(point.time for point in points), max(point.time for point in points)
     lowest = min(point.rate for point in points)
-    scale = _Scale(start, end - start, next(floor for floor in (0.8, 0.6, 0.4, 0.0) if floor <= lowest))
+    scale = _Scale(start, end - start, next(floor for floor in (0.8, 0.6, 0.4, 0.2, 0.0) if floor <= lowest))
     steps = 3 if scale.floor == 0.4 else 4
     rates = [1 - (1 - scale.floor) * step / steps for step in range(steps + 1)]
     return Trend(

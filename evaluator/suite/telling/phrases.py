@@ -48,7 +48,7 @@ def headline(totals: Totals) -> str:
 def rates(result: SuiteResult) -> str:
     totals, k = result.totals, result.repeat
     if not totals.pass_rate:
-        return "No case was selected."
+        return ""
     if k == 1:
         return f"Pass rate, with its 95% interval: {interval(totals.pass_rate)}."
     return (
@@ -100,6 +100,17 @@ def expectations(case: CaseRecord) -> str:
     return f"{case.met} of {case.expected}" if case.expected else ""
 
 
+def figures(case: CaseRecord) -> str:
+    """Such as "2 of 3 expectations met. Score 41, BROKEN. Took 12.0 s and 900 tokens."."""
+    spent = [duration(case.seconds) if case.seconds else "", count(case.tokens, "token") if case.tokens else ""]
+    sentences = [
+        f"{expectations(case)} expectations met." if case.expected else "",
+        f"Score {case.score}, {case.verdict}." if case.score is not None else "",
+        f"Took {' and '.join(filter(None, spent))}." if any(spent) else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
 def why(case: CaseRecord) -> str:
     if case.status == "error":
         return f"Harness error: {case.error}"
@@ -128,7 +139,7 @@ def groups(result: SuiteResult) -> dict[str, list[Row]]:
 def scope(result: SuiteResult) -> list[str]:
     """What a reader must know so as not to take the run for more than it is."""
     said = [f"This is shard {result.shard.index} of {result.shard.count}."] if result.shard else []
-    if result.unselected:
+    if result.unselected and result.cases:
         said.append(f"A partial run: it leaves out {count(len(result.unselected), 'case')}.")
     return said + result.notes
 

@@ -9,15 +9,15 @@ from evaluator.model.config import Budget
 from evaluator.model.suite import CaseResult, SuiteResult
 from evaluator.run_folder import read_record
 from evaluator.suite.cases import Case, record_baseline
-from evaluator.suite.history import RESULT, find_files
+from evaluator.suite.history import RESULT, find_results
 
 
 def choose_run(path: Path) -> SuiteResult:
     """The given result, or the latest in a folder."""
-    files = [file for file in find_files(path) if file == path or file.name == RESULT]
+    files = list(find_results(path))
     if not files:
         raise InputError(f"{path} holds no {RESULT}. Give a folder such as artifacts/suite-<id>.")
-    result = read_record(max(files, key=lambda file: file.parent.name), SuiteResult)
+    result = max((read_record(file, SuiteResult) for file in files), key=lambda result: result.run_id)
     if result.scripted:
         raise InputError(f"Run {result.run_id} is by the scripted agent `{result.agent}`, whose costs are no baseline.")
     return result

@@ -15,8 +15,8 @@ from evaluator.model.base import Record
 from evaluator.model.suite import SuiteRun
 from evaluator.report.wording import count
 from evaluator.suite.cases import Case
+from evaluator.suite.cases.loading import ARCHIVE
 
-ARCHIVE = "archive"
 _MONTH = timedelta(days=365.25 / 12)
 _LEAST_RUNS = 10
 _LEAST_TURNS = 3

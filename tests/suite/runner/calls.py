@@ -1,0 +1,29 @@
+"""What the tests give a keeper to run."""
+
+import os
+import signal
+import subprocess
+
+
+def leave_a_daemon(progress):
+    """It is an orphan in a session of its own."""
+    script = "setsid sleep 600 >/dev/null & echo $!"
+    progress(subprocess.run(["sh", "-c", script], stdout=subprocess.PIPE, text=True).stdout.strip())
+    return "done"
+
+
+def hang(progress):
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    leave_a_daemon(progress)
+    while True:
+        signal.pause()
+
+
+def die(progress):
+    leave_a_daemon(progress)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def fail(progress):
+    leave_a_daemon(progress)
+    raise KeyError("price")

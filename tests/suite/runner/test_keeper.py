@@ -1,0 +1,34 @@
+import psutil
+import pytest
+
+from evaluator.suite.workers.keeper import Order
+from evaluator.suite.workers.local import Keeper
+from tests.suite.runner import calls
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def keeper():
+    """One for all, since a call must not spoil it for the next."""
+    keeper = Keeper()
+    yield keeper
+    keeper.connection.close()
+    keeper.process.wait()
+
+
+@pytest.mark.parametrize(
+    ("call", "seconds", "ending"),
+    [
+        (calls.hang, 3, ("timeout", None)),
+        (calls.die, 60, ("crashed", "The worker was killed by signal 9.")),
+        (calls.fail, 60, ("crashed", "KeyError: 'price'")),
+        (calls.leave_a_daemon, 60, ("returned", "done")),
+    ],
+)
+def test_nothing_outlives_a_call_however_it_ends(keeper, call, seconds, ending):
+    keeper.give(Order(call, seconds, 0.2))
+    daemon = int(keeper.receive().value)
+    assert keeper.receive()[:2] == ending
+    assert not psutil.pid_exists(daemon)
+    assert psutil.Process(keeper.process.pid).children() == []
