@@ -244,4 +244,5 @@ runs:
       env:
         RUN_STATUS: ${{ steps.run.outputs.status }}
         SUITE_STATUS: ${{ steps.suite.outputs.status }}
-      run: exit $((${RUN_STATUS:-0} > ${SUITE_STATUS:-0} ? ${RUN_STATUS:-0} : ${SUITE_STATUS:-0}))
+      run: |
+        exit $((${RUN_STATUS:-0} > ${SUITE_STATUS:-0} ? ${RUN_STATUS:-0} : ${SUITE_STATUS:-0}))

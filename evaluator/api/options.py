@@ -1,7 +1,7 @@
 """The options of a job, as a caller or the command line gives them, and the request that they make."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, TypedDict
@@ -61,8 +61,10 @@ def _converted(name: str, value: Any) -> Any:
         if value not in list(_CHOICES[name]):
             raise InputError(f"`{name}` is one of {', '.join(_CHOICES[name])}, and not {value!r}.")
         return _CHOICES[name](value)
-    if name == "routes" and not isinstance(value, str) and all(isinstance(route, str) for route in value):
-        return tuple(value)
+    if name == "routes" and isinstance(value, Iterable) and not isinstance(value, str):
+        routes = tuple(value)
+        if all(isinstance(route, str) for route in routes):
+            return routes
     if type(value) is not _KINDS.get(name):
         wanted = "a path" if name in _PATHS else "a list of texts" if name == "routes" else _KINDS[name].__name__
         raise TypeError(f"`{name}` takes {wanted}, and not {value!r}")

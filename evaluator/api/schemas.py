@@ -6,8 +6,10 @@ from typing import Any
 from evaluator.journeys.schema import journey_schema
 from evaluator.model.case import CaseFile
 from evaluator.model.config import Config
+from evaluator.model.ranking import Ranking
 from evaluator.model.schema import schema_text, stored_schema, written_schema
 from evaluator.model.scorecard import Scorecard
+from evaluator.model.suite import SuiteResult
 
 
 def _with_policy(model: Any) -> str:
@@ -22,4 +24,6 @@ SCHEMAS: dict[str, Callable[[], str]] = {
     "journey": journey_schema,
     "case": lambda: _with_policy(CaseFile),
     "scorecard": lambda: schema_text(stored_schema(Scorecard)),
+    "comparison": lambda: schema_text(stored_schema(Ranking)),
+    "suite-result": lambda: schema_text(stored_schema(SuiteResult)),
 }

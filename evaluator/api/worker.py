@@ -17,7 +17,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import IO, NoReturn
 
-from evaluator.errors import EvaluatorError, MachineError
+from evaluator.errors import EvaluatorError, InputError, MachineError
 from evaluator.pipeline import Request, Run
 from evaluator.progress import Progress
 
@@ -80,7 +80,8 @@ def _outcome(job: Job, request: Request, progress: Progress) -> Run | EvaluatorE
     try:
         run = job(request, progress)
     except EvaluatorError as error:
-        return error
+        # The caller knows only these two, and a subclass may not survive being pickled.
+        return (InputError if isinstance(error, InputError) else MachineError)(str(error))
     except Exception:
         return EvaluatorError(f"This is a bug in the evaluator:\n{traceback.format_exc()}")
     return replace(run, report=run.report.absolute(), folder=run.folder.absolute())

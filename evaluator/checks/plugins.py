@@ -79,5 +79,5 @@ def _guarded(rule: Rule, plugin: Plugin) -> Rule:
 def _blaming(plugin: Plugin, clause: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # An exit with status 0 would read as a gate that passed.
         raise plugin.fault(f"{clause}: {type(error).__name__}: {error}") from error

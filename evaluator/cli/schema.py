@@ -10,7 +10,7 @@ from evaluator.errors import InputError
 
 def schema(
     name: Annotated[
-        Literal["config", "journey", "case", "scorecard"] | None,
+        Literal["config", "journey", "case", "scorecard", "comparison", "suite-result"] | None,
         Argument(help="Which one. With --out, by default all.", show_default=False),
     ] = None,
     out: Annotated[Path | None, Option(help="Write NAME.schema.json into this folder.", metavar="DIR")] = None,

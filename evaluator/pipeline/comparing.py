@@ -99,8 +99,9 @@ def _earlier_run(request: Request) -> Run | None:
 
 
 def _names(targets: Sequence[str]) -> list[str]:
-    """The targets without the folders that all of them share."""
-    parts = [[target] if "://" in target else list(Path(os.path.abspath(target)).parts) for target in targets]  # noqa: PTH100 (a link keeps its name)
+    """The targets without the folders that all of them share, at either end."""
+    paths = [Path(target).resolve() if not target.strip("./") else Path(target) for target in targets]
+    parts = [[target] if "://" in target else list(path.parts) for target, path in zip(targets, paths, strict=True)]
     for end in (0, -1):
         while all(len(one) > 1 for one in parts) and len({one[end] for one in parts}) == 1:
             for one in parts:

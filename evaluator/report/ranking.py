@@ -1,5 +1,6 @@
 """Several generations side by side: `comparison.html`, `comparison.md` and the lines for a terminal."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from evaluator.report.text import one_line, shorten
 _STYLE_SHEETS = ("base.css", "summary.css", "pages.css", "ranking.css")
 _MOST_ROUTES = 20
 _LONGEST_NAME = 40
+_SPELLING = re.compile(r"^/(index\.html?)?(#!?/?|\?\w+=(?=[\w-]+$))?|(/index)?\.html?$|/$")
 
 
 class Cell(NamedTuple):
@@ -42,9 +44,10 @@ def write_ranking(ranking: Ranking, folder: Path) -> Path:
     cards = [one.scorecard for one in ranking.entrants if one.scorecard]
     tables = {"Dimensions": _dimensions(cards), "Journeys": _journeys(cards), "Findings": _findings(cards)}
     tables = {heading: rows for heading, rows in tables.items() if rows}
-    # The routes that most of them share come first, and among those the order is the crawl's.
-    routes = Counter(route for card in cards for route in dict.fromkeys(page.route for page in card.pages))
-    shown = [route for route, _ in routes.most_common(_MOST_ROUTES)]
+    pages = [pages_by_name(card) for card in cards]
+    # Those that most of them have come first, and among those the order is the crawl's.
+    routes = Counter(name for own in pages for name in own)
+    shown = [name for name, _ in routes.most_common(_MOST_ROUTES)]
     page = render_page(
         "ranking.html.jinja",
         _STYLE_SHEETS,
@@ -52,7 +55,7 @@ def write_ranking(ranking: Ranking, folder: Path) -> Path:
         judged=judged,
         tables=tables,
         routes=routes,
-        shots={route: _shots(judged, route, folder, len(shown)) for route in shown},
+        shots={name: _shots(judged, [own.get(name, {}) for own in pages], folder, len(shown)) for name in shown},
     )
     (folder / "comparison.md").write_text(_markdown(ranking, judged, tables), encoding="utf-8", newline="\n")
     (folder / "comparison.html").write_text(page, encoding="utf-8", newline="\n")
@@ -105,11 +108,21 @@ def _findings(cards: Sequence[Scorecard]) -> Rows:
     return {rule: [cell(card, rule, dimension) for card in cards] for rule, dimension in rules.items()}
 
 
-def _shots(judged: Sequence[Entrant], route: str, folder: Path, routes: int) -> dict[int, list[Shot]]:
-    """By width."""
-    pages = [
-        {page.viewport: page for page in one.scorecard.pages if page.route == route} for one in judged if one.scorecard
-    ]
+def pages_by_name(card: Scorecard) -> dict[str, dict[int, Page]]:
+    """Each at its widths. Generations spell a page in many ways: `/cart`, `/#/cart`, `/?page=cart`, `/cart.html`."""
+    names: dict[str, str] = {}
+    # Where an app has two spellings, they are two pages, and the shorter gets the common name.
+    for route in sorted({page.route for page in card.pages}, key=lambda route: (len(route), route)):
+        name = "/" + _SPELLING.sub("", route.lower())
+        names[route] = route if name in names.values() else name
+    pages: dict[str, dict[int, Page]] = {}
+    for page in card.pages:
+        pages.setdefault(names[page.route], {})[page.viewport] = page
+    return pages
+
+
+def _shots(judged: Sequence[Entrant], pages: list[dict[int, Page]], folder: Path, routes: int) -> dict[int, list[Shot]]:
+    """One page of each entrant, by width."""
     widths = sorted({width for own in pages for width in own})
 
     def shot(entrant: Entrant, page: Page | None) -> Shot:

@@ -1,5 +1,6 @@
 """Shows which step is running."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -12,13 +13,18 @@ from evaluator.progress import Progress
 from evaluator.report.terminal import console_text
 from evaluator.report.text import one_line
 
+_WITHIN_A_WINDOW = re.compile(r"(?<=\d px): .*")
+_RECENT = 4
+"""How many of the latest steps are not printed again."""
+
 
 @contextmanager
 def show_progress(console: Console) -> Iterator[Progress]:
     """On a terminal, a spinner with the time since the start, erased at the end; elsewhere, a line per step."""
     if not console.is_interactive:
-        # A step that comes several times in a row is printed once.
-        yield lru_cache(1)(lambda step: console.print(console_text(one_line(step), console), soft_wrap=True))
+        # What is done within one window, after "at 375 px: ", would fill a log. Windows that work at once take turns.
+        say = lru_cache(_RECENT)(lambda step: console.print(console_text(step, console), soft_wrap=True))
+        yield lambda step: say(_WITHIN_A_WINDOW.sub("", one_line(step)))
         return
     spinner = bars.Progress(
         bars.SpinnerColumn("line" if console.options.ascii_only else "dots"),

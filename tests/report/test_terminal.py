@@ -64,6 +64,14 @@ def test_progress_without_a_terminal_is_a_line_per_step():
     assert console.file.getvalue() == "Building\nInspecting /[id]\n"
 
 
+def test_progress_without_a_terminal_names_a_journey_once_for_each_width():
+    console = Console(file=io.StringIO(), force_terminal=False)
+    with show_progress(console) as progress:
+        for step in ("375 px: Open /", "768 px: Open /", "375 px: Click", "768 px: Click"):
+            progress(f"Journey buy at {step}")
+    assert console.file.getvalue() == "Journey buy at 375 px\nJourney buy at 768 px\n"
+
+
 def test_progress_on_a_terminal_shows_the_time_and_leaves_standard_output_alone(capsys):
     console = Console(file=io.StringIO(), force_terminal=True, force_interactive=True, _environ={"TERM": "xterm"})
     with show_progress(console) as progress:

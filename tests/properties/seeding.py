@@ -1,0 +1,9 @@
+"""Every run tries the same examples."""
+
+from hypothesis import HealthCheck, settings
+
+
+def seeded(examples):
+    return settings(
+        max_examples=examples, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    )
