@@ -17,6 +17,7 @@ from evaluator.browser.lettering import SCROLL_HORIZON
 from evaluator.browser.pictures import file_stem, save_page, shoot_page
 from evaluator.browser.session import Login, Session
 from evaluator.browser.tab import PageTrouble, ProbeError, Tab, open_tab
+from evaluator.browser.trouble import OutOfTimeError
 from evaluator.browser.viewing import scroll_through
 from evaluator.errors import InputError
 from evaluator.machine import find_chromium, pinned_fonts
@@ -70,6 +71,8 @@ async def capture_page(tab: Tab, view: View, login: Login | None) -> None:
         if differs:
             png, _ = await _load_and_shoot(tab, view.route, login, datetime.now(UTC) if is_timeless else PINNED_TIME)
             capture.retake = _save_image(session, f"{stem}.retake", png)
+    except OutOfTimeError:
+        raise
     except (PageTrouble, ProbeError) as error:
         reason = f"The page could not be loaded once more on a pinned clock: {str(error).splitlines()[0][:200]}."
         session.gaps.append(Gap(what="A stable screenshot", reason=reason, routes=[view.route]))

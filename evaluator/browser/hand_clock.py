@@ -8,7 +8,7 @@ import zlib
 from datetime import UTC, datetime
 
 from evaluator.browser.tab import WORLD, Tab
-from evaluator.browser.viewing import MAX_SCREENS, read_content
+from evaluator.browser.viewing import read_content
 
 PINNED_TIME = datetime(2025, 6, 18, 14, 30, tzinfo=UTC)
 """A Wednesday morning in the browser's time zone. It lies in the past, so that no session has expired by then."""
@@ -50,11 +50,12 @@ class HandClock:
         while self._late < tab.session.policy.limits.page_seconds * 1000 and await self._is_loading():
             self._late += _PATIENT_STEP
             await self._turn(_WHILE_LOADING[-1], with_long_timers=True)
-        for screen in range(1, MAX_SCREENS + 1):
+        screens = tab.session.policy.limits.screens
+        for screen in range(1, screens + 1):
             if not await tab.call("scrollOn"):
                 break
             await tab.settle(0)
-            await self._turn(_WHILE_LOADING[-1] + screen * _SCROLL_STEP)
+            await self._turn(_WHILE_LOADING[-1] + min(screen * _SCROLL_STEP, _AT_THE_BOTTOM - _WHILE_LOADING[-1]))
         await self._turn(_AT_THE_BOTTOM)
         await tab.call("scrollBack")
         await tab.settle(0)

@@ -37,6 +37,7 @@ async def inspect_app(
             browser=f"Chromium {session.browser.version}",
             fonts=pinned_fonts().description,
             isolated=site.proxy is not None,
+            unsandboxed=session.unsandboxed,
             start=site.start,
             asked_routes=policy.routes,
         )
@@ -49,28 +50,34 @@ async def inspect_app(
             await sweep.visit_all(policy.routes)
         else:
             await sweep.crawl([site.start], list(site.declared_routes))
-        first = sweep.visits[0].view
-        if first.trouble == "no-answer" and not site.proxy and all(visit.view.trouble for visit in sweep.visits):
-            raise InputError(f"{site.url_of(first.route)} did not answer ({first.trouble_detail}). Is the app running?")
-
+        _refuse_silence(site, sweep.visits)
         if session.login and travels.landed:
             await _sweep_signed_in(sweep, policy, travels.landed, session.login)
         login = None
-        if exploring:
+        if exploring and session.seconds_left > 0:
             await _sweep_widths(session, sweep.visits, evidence)
             public = len(sweep.visits)
             evidence.exploration, views, login = await explore(session, sweep)
             await _sweep_widths(session, sweep.visits[public:], evidence)
             evidence.views += views
         evidence.views[:0] = [visit.view for visit in sweep.visits]
-        if not policy.routes and any(view.links for view in evidence.views):
+        if not policy.routes and any(view.links for view in evidence.views) and session.seconds_left > 0:
             progress("Checking links")
             evidence.unknown_route = await sweep.look_at_unknown_route()
             evidence.link_statuses = await sweep.check_links(evidence.views, session.login or login)
         evidence.skipped_routes = sweep.picker.skipped
         evidence.captures = session.captures
         evidence.gaps = session.gaps
+        evidence.out_of_time = session.seconds_left <= 0
         return evidence
+
+
+def _refuse_silence(site: Site, visits: list[Visit]) -> None:
+    """A URL at which nothing answers is a wrong call. An app that answers with a circle of redirects is a wrong app."""
+    if visits and not site.proxy and all(visit.view.trouble and not visit.view.status for visit in visits):
+        first = visits[0].view
+        if first.trouble == "no-answer":
+            raise InputError(f"{site.url_of(first.route)} did not answer ({first.trouble_detail}). Is the app running?")
 
 
 async def _sweep_signed_in(sweep: Sweep, policy: Policy, landed: str, login: Login) -> None:

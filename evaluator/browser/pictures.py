@@ -9,7 +9,6 @@ from evaluator.model.page import Element
 from evaluator.model.picture import Box, Mark, Picture
 
 MAX_PAGE_WIDTH = 4000
-MAX_PAGE_HEIGHT = 12000
 
 
 async def picture_of(tab: Tab, subject: Element, cause: Element | None = None, *, sideways: bool = True) -> Picture:
@@ -41,5 +40,5 @@ async def save_page(tab: Tab, stem: str) -> tuple[str, str]:
 
 async def shoot_page(tab: Tab) -> bytes:
     size = await tab.call("pageSize")
-    width, height = min(size["width"], MAX_PAGE_WIDTH), min(size["height"], MAX_PAGE_HEIGHT)
+    width, height = min(size["width"], MAX_PAGE_WIDTH), min(size["height"], tab.session.policy.limits.page_height)
     return await discreet_shot(tab, {"x": 0, "y": 0, "width": width, "height": height, "scale": 1})

@@ -2,37 +2,27 @@
 
 import asyncio
 import hashlib
+import math
 import os
+import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from playwright.async_api import Browser, ProxySettings, StorageState, async_playwright
-from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import Browser, ProxySettings, StorageState
 
+from evaluator.browser.launching import FLAGS as FLAGS
+from evaluator.browser.launching import Chromium, open_chromium
+from evaluator.browser.outside import offline_flags, supplying
 from evaluator.browser.site import Site
 from evaluator.browser.source_maps import SourceFinder
-from evaluator.errors import MachineError
 from evaluator.journeys import Secrets
-from evaluator.machine import find_chromium, pinned_fonts
 from evaluator.model.base import Gap
 from evaluator.model.baseline import Capture
 from evaluator.model.config import Policy
 from evaluator.model.page import Step
 from evaluator.progress import Progress
-
-FLAGS = [
-    "--force-color-profile=srgb",
-    "--disable-lcd-text",
-    # Without a GPU, compositing through an emulated one is several times slower. WebGL still works.
-    "--disable-gpu-compositing",
-    "--font-render-hinting=none",
-    # Animated images and SVGs stay on their first frame, so that screenshots repeat.
-    "--blink-settings=imageAnimationPolicy=2",
-    # WebRTC would send UDP past the proxy.
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +56,13 @@ class Session:
     captures: list[Capture] = field(default_factory=list)
     differs: Callable[[Capture], bool] | None = None
     """Whether a capture differs from its baseline, where there are baselines."""
+    deadline: float = math.inf
+    unsandboxed: str | None = None
+    """Why Chromium's own sandbox is off, if it is."""
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
 
     @property
     def proxy(self) -> ProxySettings | None:
@@ -91,23 +88,14 @@ class Session:
 
 @asynccontextmanager
 async def open_session(
-    site: Site, policy: Policy, folder: Path, progress: Progress, *flags: str
+    site: Site, policy: Policy, folder: Path, progress: Progress, *flags: str, chromium: Chromium | None = None
 ) -> AsyncIterator[Session]:
-    chromium = find_chromium()
-    async with async_playwright() as playwright:
-        try:
-            browser = await playwright.chromium.launch(
-                executable_path=chromium,
-                args=[*FLAGS, *flags],
-                env={**os.environ, **pinned_fonts().env},
-                handle_sigint=False,
-            )
-        except PlaywrightError as error:
-            cause = error.message.splitlines()[0]
-            raise MachineError(f"Chromium at {chromium} did not start: {cause}. Run `evaluator setup`.") from error
-        try:
-            slots = asyncio.Semaphore(min(8, (os.cpu_count() or 2) + 2))
-            yield Session(browser, site, policy, folder, progress, slots)
-        finally:
-            with suppress(PlaywrightError):
-                await browser.close()
+    """Without a `chromium` that runs already, one is started with the `flags`."""
+    async with AsyncExitStack() as stack:
+        opening = open_chromium(policy.limits, [*flags, *offline_flags(site, policy)])
+        chromium = chromium or await stack.enter_async_context(opening)
+        slots = asyncio.Semaphore(min(8, (os.cpu_count() or 2) + 2))
+        session = Session(chromium.browser, site, policy, folder, progress, slots, unsandboxed=chromium.unsandboxed)
+        session.deadline = time.monotonic() + policy.limits.browser_seconds
+        await stack.enter_async_context(supplying(chromium.browser, site, policy, session.gaps))
+        yield session

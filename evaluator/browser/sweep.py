@@ -8,6 +8,7 @@ from playwright.async_api import Error as PlaywrightError
 
 from evaluator.browser.candidates import Candidate, list_candidates
 from evaluator.browser.capturing import capture_page, prepare_page
+from evaluator.browser.patience import stretched
 from evaluator.browser.pictures import file_stem, save_page
 from evaluator.browser.routes import CALLBACK, DESTRUCTIVE, RoutePicker, is_file, is_log_out
 from evaluator.browser.session import Login, Session
@@ -71,14 +72,24 @@ class Sweep:
     async def visit_all(self, routes: list[str], login: Login | None = None) -> list[Visit]:
         """The widest window goes first, and tells whether a route is a page of its own that the others should see."""
         *narrower, widest = self._session.policy.viewports
-        firsts = await asyncio.gather(*(self._visit(route, widest, login) for route in routes))
+        firsts = await self._visit_each([(route, widest) for route in routes], login)
         pages = [visit for visit in firsts if self._is_new_page(visit.view)]
-        others = (self._visit(first.view.route, viewport, login) for first in pages for viewport in narrower)
-        visits = [*firsts, *await asyncio.gather(*others)]
+        others = [(first.view.route, viewport) for first in pages for viewport in narrower]
+        visits = [*firsts, *await self._visit_each(others, login)]
         visits.sort(key=lambda visit: (routes.index(visit.view.route), -visit.viewport.width))
         self.visits += visits
         self._session.swept |= {page_of(visit.view.landed or visit.view.route) for visit in pages}
         return visits
+
+    async def _visit_each(self, places: list[tuple[str, Viewport]], login: Login | None) -> list[Visit]:
+        async def in_turn(route: str, viewport: Viewport) -> Visit | None:
+            async with self._session.slots:
+                if self._session.seconds_left > 0:
+                    return await self._visit(route, viewport, login)
+            self.picker.skipped += [route] * (route not in self.picker.skipped)
+            return None
+
+        return [visit for visit in await asyncio.gather(*(in_turn(*place) for place in places)) if visit]
 
     def _is_new_page(self, view: View) -> bool:
         if (
@@ -93,7 +104,7 @@ class Sweep:
     async def _visit(self, route: str, viewport: Viewport, login: Login | None) -> Visit:
         view = View(route=route, viewport=viewport.width, steps=steps_to(route, login) if login else [])
         visit = Visit(view, viewport, login)
-        async with self._session.slots, open_tab(self._session, viewport, login) as tab, recording(tab, view):
+        async with open_tab(self._session, viewport, login) as tab, recording(tab, view):
             self._session.progress(f"Inspecting {route} at {viewport.width} px")
             await prepare_page(tab, route)
             await tab.goto(route)
@@ -121,7 +132,10 @@ class Sweep:
     async def _inspect(tab: Tab, visit: Visit) -> None:
         view = visit.view
         content = await await_content(tab)
-        await scroll_through(tab)
+        if not await scroll_through(tab):
+            view.past_limits.append("screens")
+        if (await tab.call("pageSize"))["height"] > tab.session.policy.limits.page_height:
+            view.past_limits.append("page_height")
         # Scrolling may have set off more loading, which deserves the same patience unless that has been spent.
         view.content = await (read_content(tab) if content.loading or content.is_empty else await_content(tab))
         view.shifts = await take_shifts(tab)
@@ -151,14 +165,17 @@ class Sweep:
         if not routes:
             return statuses
         session = self._session
+        patience = stretched(session.policy.limits.page_seconds) * 1000
         async with open_tab(session, session.policy.viewports[-1], login) as tab:
 
             async def check(route: str) -> None:
                 async with session.slots:
+                    if session.seconds_left <= 0:
+                        return
                     with suppress(PlaywrightError):
                         url = session.site.url_of(route)
                         response = await tab.page.context.request.get(
-                            url, max_redirects=0, headers={"accept": "text/html,*/*"}
+                            url, max_redirects=0, timeout=patience, headers={"accept": "text/html,*/*"}
                         )
                         statuses[route] = response.status
                         await response.dispose()

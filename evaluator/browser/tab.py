@@ -1,7 +1,4 @@
-"""One page in a clean browser context, with our probes in it.
-
-Every wait here is for a condition and has a limit, so a page that hangs raises `PageTrouble` and holds nothing up.
-"""
+"""One page in a clean browser context, with our probes in it: how it is opened, navigated and waited for."""
 
 import asyncio
 import base64
@@ -9,75 +6,47 @@ import json
 import time
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, Literal, TypeVar
 
-from playwright.async_api import BrowserContext, CDPSession, Dialog, Frame, Page
+from playwright.async_api import BrowserContext, CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import TimeoutError as PlaywrightTimeout
-from pydantic import ValidationError
-from pydantic_core import to_jsonable_python
 
 from evaluator.browser import scripts
+from evaluator.browser.channel import WORLD as WORLD
+from evaluator.browser.channel import Channel
+from evaluator.browser.happenings import BINDING, ENDLESS_DIALOGS, Happenings
 from evaluator.browser.patience import stretched
 from evaluator.browser.session import Login, Session
 from evaluator.browser.traffic import Traffic
-from evaluator.errors import MachineError
+from evaluator.browser.trouble import PageTrouble as PageTrouble
+from evaluator.browser.trouble import ProbeError as ProbeError
 from evaluator.model.config import PHONE_BELOW, Viewport
-from evaluator.model.view import Fault
 
-T = TypeVar("T")
-
-WORLD = "evaluator"
-BINDING = "__evaluatorReport"
 TIME_ZONE = "America/New_York"
 """The sandbox keeps UTC. Real visitors are seldom in the server's zone, and a page that assumes so fails for them."""
 LOAD_HORIZON = 3.0
 """Timers and animations that end within this many seconds are part of a page's loading."""
 STORAGE_TYPES = "local_storage,indexeddb,cache_storage,file_systems"
-MAX_FAULTS = 100
-PROBE_SECONDS = 90
-GONE_CONTEXT = ("Cannot find context", "context was destroyed", "navigated or closed", "No frame for given id")
+MAX_DOCUMENTS = 10
+"""A page that loads this many in a row by itself goes round in a circle."""
+MANY_DIALOGS = 10
 
 
-class PageTrouble(Exception):
-    """The page cannot be inspected, by its own doing or its server's."""
-
-    def __init__(self, kind: Literal["hung", "crashed", "no-answer"], detail: str) -> None:
-        super().__init__(detail)
-        self.kind = kind
-
-
-class ProbeError(Exception):
-    """One of our own scripts failed, or the page navigated away under it. It says nothing about the app."""
-
-
-class Tab:
+class Tab(Channel):
     def __init__(self, session: Session, viewport: Viewport, page: Page, cdp: CDPSession, frame_id: str) -> None:
-        self.session = session
+        super().__init__(session, page, cdp, frame_id)
         self.viewport = viewport
-        self.page = page
         self.traffic = Traffic(page, session.site, session.policy.limits.page_seconds)
-        self.faults: list[Fault] = []
-        self.events: list[str] = []
-        """What happened outside the page's scripts: navigation, dialog, download, popup, filechooser."""
-        self.dialogs: list[str] = []
-        self.dialog_answer: bool | str = session.site.proxy is not None
-        """Whether the browser's own dialogs are agreed to, or what is typed into a prompt."""
         self.is_troubled = False
-        self._cdp = cdp
-        self._frame_id = frame_id
-        self._world: int | None = None
-        self._crashed = False
-        self._limit = session.policy.limits.page_seconds
-        cdp.on("Runtime.bindingCalled", self._note_fault)
-        # A `mailto:` address is asked for and never navigated to.
-        cdp.on("Page.frameRequestedNavigation", lambda _: self.events.append("address"))
-        page.on("framenavigated", self._note_navigation)
-        page.on("dialog", self._answer_dialog)
-        page.on("popup", self._close_popup)
-        page.on("download", lambda _: self.events.append("download"))
-        page.on("filechooser", lambda _: self.events.append("filechooser"))
-        page.on("crash", lambda _: setattr(self, "_crashed", True))
+        self._happenings = happenings = Happenings(session.site, page, cdp, self.give_up)
+        self.faults, self.events, self.dialogs = happenings.faults, happenings.events, happenings.dialogs
+
+    @property
+    def dialog_answer(self) -> bool | str:
+        return self._happenings.dialog_answer
+
+    @dialog_answer.setter
+    def dialog_answer(self, answer: bool | str) -> None:
+        self._happenings.dialog_answer = answer
 
     @property
     def route(self) -> str | None:
@@ -94,11 +63,13 @@ class Tab:
 
     async def goto(self, route: str) -> None:
         """Loads a route anew, even where only the hash differs. The caller then settles."""
+        self.raise_if_over()
         if "#" in route and self.page.url != "about:blank":
             await self._navigate(self.page.goto("about:blank"))
         self.traffic.forget_open()
         self.traffic.take()
         self.faults.clear()
+        self.dialogs.clear()
         await self._navigate(self.page.goto(self.session.site.url_of(route), wait_until="commit"))
 
     async def wipe(self) -> None:
@@ -117,19 +88,23 @@ class Tab:
 
     async def _navigate(self, navigation: Awaitable[object]) -> None:
         try:
-            await navigation
-        except PlaywrightTimeout as error:
+            await self._within(navigation, self._limit * 2)
+        except TimeoutError as error:
             raise PageTrouble("no-answer", f"no answer within {self._limit * 2:g} s") from error
         except PlaywrightError as error:
             self._raise_if_dead(error)
-            if "interrupted by another navigation" not in error.message:
+            if not any(words in error.message for words in ("interrupted by another nav", "Download is starting")):
                 cause = error.message.splitlines()[0].partition(": ")[2].partition(" at ")[0]
                 raise PageTrouble("no-answer", cause) from error
 
     async def settle(self, horizon: float = LOAD_HORIZON) -> None:
         """Waits until requests, timers, animations, fonts and the DOM are at rest, or the page's time is up."""
         start = calm_from = time.monotonic()
-        while time.monotonic() - start < self._limit:
+        documents = self._happenings.documents
+        while time.monotonic() - start < stretched(self._limit):
+            self.raise_if_over()
+            if self._happenings.documents - documents >= MAX_DOCUMENTS:
+                raise PageTrouble("no-answer", "it reloads or redirects itself without end")
             if left := self.traffic.wait_left():
                 self.traffic.changed.clear()
                 with suppress(TimeoutError):
@@ -144,92 +119,14 @@ class Tab:
                     return
         await self.call("forgetAll", seconds=self._limit)
 
-    async def call(self, function: str, *arguments: object, seconds: float = PROBE_SECONDS) -> Any:
-        """Calls a function of the probes, with arguments and result as JSON."""
-        listed = json.dumps(to_jsonable_python(arguments))
-        return await self.evaluate(f"{function}(...{listed})", seconds)
-
-    async def evaluate(self, source: str, seconds: float = PROBE_SECONDS) -> Any:
-        for attempts_left in (2, 1, 0):
-            try:
-                if self._world is None:
-                    world = await self.send("Page.createIsolatedWorld", frameId=self._frame_id, worldName=WORLD)
-                    self._world = world["executionContextId"]
-                options = {"expression": source, "contextId": self._world, "returnByValue": True, "awaitPromise": True}
-                reply = await self.send("Runtime.evaluate", seconds, **options)
-                break
-            except ProbeError as error:
-                self._world = None
-                if not attempts_left or not any(words in str(error) for words in GONE_CONTEXT):
-                    raise
-        if details := reply.get("exceptionDetails"):
-            raise ProbeError(details.get("exception", {}).get("description", details["text"]))
-        return reply["result"].get("value")
-
-    async def send(self, method: str, seconds: float | None = None, **parameters: object) -> dict[str, Any]:
-        return await self.bounded(self._cdp.send(method, parameters), seconds)
-
-    async def bounded(self, work: Awaitable[T], seconds: float | None = None) -> T:
-        """Awaits something that needs the page's main thread."""
-        try:
-            return await asyncio.wait_for(work, stretched(seconds or self._limit))
-        except TimeoutError as error:
-            if self._crashed:
-                raise PageTrouble("crashed", "its tab crashed") from error
-            if await self._answers():
-                raise ProbeError("the browser was too slow to answer") from error
-            raise PageTrouble("hung", f"its scripts kept the browser busy for {seconds or self._limit:g} s") from error
-        except PlaywrightError as error:
-            self._raise_if_dead(error)
-            raise ProbeError(error.message) from error
-
     async def shot(self, area: dict[str, float] | None = None) -> bytes:
         """What is on the screen, or in an area of the page, as a PNG."""
         options = {"clip": area, "captureBeyondViewport": True} if area else {}
         reply = await self.send("Page.captureScreenshot", self._limit * 3, optimizeForSpeed=True, **options)
         return base64.b64decode(reply["data"])
 
-    async def _answers(self) -> bool:
-        """Tells a page that hangs from a machine that was only busy."""
-        try:
-            await asyncio.wait_for(self._cdp.send("Runtime.evaluate", {"expression": "0"}), self._limit / 4)
-        except (TimeoutError, PlaywrightError):
-            return False
-        return True
-
-    def _raise_if_dead(self, error: PlaywrightError) -> None:
-        if not self.session.browser.is_connected():
-            raise MachineError("Chromium ended in the middle of the run. It may have run out of memory.") from error
-        if self._crashed or "crashed" in error.message:
-            raise PageTrouble("crashed", "its tab crashed") from error
-
-    def _note_fault(self, call: dict[str, str]) -> None:
-        with suppress(ValueError, KeyError, ValidationError):
-            report = json.loads(call["payload"].encode("utf-8", "replace"))
-            is_own = not report["document"].startswith("http") or self.session.site.owns(report["document"])
-            lines = [line for line in report["stack"].splitlines() if scripts.PAGE_WORLD_URL not in line]
-            text, stack = (value.encode("utf-8", "replace").decode() for value in (report["text"], "\n".join(lines)))
-            fault = Fault(kind=report["kind"], text=text, stack=stack)
-            if is_own and fault not in self.faults and len(self.faults) < MAX_FAULTS:
-                self.faults.append(fault)
-
-    def _note_navigation(self, frame: Frame) -> None:
-        self.events.append("navigation")
-        if frame == self.page.main_frame:
-            self._world = None
-
-    async def _answer_dialog(self, dialog: Dialog) -> None:
-        self.events.append("dialog")
-        self.dialogs.append(dialog.message)
-        agrees = dialog.type == "beforeunload" or self.dialog_answer is not False
-        typed = self.dialog_answer if isinstance(self.dialog_answer, str) else dialog.default_value or "Sample"
-        with suppress(PlaywrightError):
-            await (dialog.accept(typed) if agrees else dialog.dismiss())
-
-    async def _close_popup(self, popup: Page) -> None:
-        self.events.append("popup")
-        with suppress(PlaywrightError):
-            await popup.close()
+    def _why_hung(self, seconds: float) -> str:
+        return ENDLESS_DIALOGS if len(self.dialogs) >= MANY_DIALOGS else super()._why_hung(seconds)
 
 
 @asynccontextmanager
@@ -249,6 +146,7 @@ async def open_tab(session: Session, viewport: Viewport, login: Login | None = N
     )
     try:
         context.set_default_timeout(stretched(session.policy.limits.page_seconds) * 2000)
+        context.set_default_navigation_timeout(0)  # `Tab` has a limit of its own.
         yield await _prepare(session, viewport, context, login)
     finally:
         with suppress(PlaywrightError):
@@ -258,11 +156,11 @@ async def open_tab(session: Session, viewport: Viewport, login: Login | None = N
 async def _prepare(session: Session, viewport: Viewport, context: BrowserContext, login: Login | None) -> Tab:
     page = await context.new_page()
     cdp = await context.new_cdp_session(page)
-    isolated = scripts.isolated_world()
+    isolated = f"{scripts.isolated_world()}\nmaxElements = {session.policy.limits.elements};"
     if login and login.session_storage:
         isolated += f"\nrestoreSessionStorage({json.dumps(session.site.origin)}, {json.dumps(login.session_storage)});"
-    tree = await cdp.send("Page.getFrameTree")
-    await asyncio.gather(
+    tree, *_ = await asyncio.gather(
+        cdp.send("Page.getFrameTree"),
         cdp.send("Page.enable"),
         cdp.send("Runtime.enable"),
         cdp.send("Runtime.addBinding", {"name": BINDING}),

@@ -12,12 +12,12 @@ from evaluator.browser.geometry import drop_scripted_scrolling, measure_layout
 from evaluator.browser.lettering import SCROLL_HORIZON, measure_lettering
 from evaluator.browser.pictures import picture_of, picture_of_screen
 from evaluator.browser.tab import PageTrouble, ProbeError, Tab
+from evaluator.browser.trouble import OutOfTimeError
 from evaluator.model.base import Gap
 from evaluator.model.beneath import Beneath
 from evaluator.model.shifts import Shift
 from evaluator.model.view import Content, Entry, Link, TextMismatch, View, Violation
 
-MAX_SCREENS = 40
 SCREENS_SHOT_ON_LOAD = 24
 SCREENS_SHOT_AFTER_ACTION = 4
 GRACE_SECONDS = 1.5
@@ -31,13 +31,16 @@ async def recording(tab: Tab, view: View) -> AsyncIterator[None]:
         yield
     except PageTrouble as trouble:
         view.trouble, view.trouble_detail, tab.is_troubled = trouble.kind, str(trouble), True
+    except OutOfTimeError:
+        pass  # The evidence says so once.
     except ProbeError as error:
         reason = f"the inspection failed: {str(error).splitlines()[0][:200]}"
         tab.session.gaps.append(Gap(what="Part of a page", reason=reason, routes=[view.route]))
     view.landed = tab.route
     view.status = tab.status
     view.requests += tab.traffic.take()
-    faults, tab.faults = tab.faults, []
+    faults = list(tab.faults)
+    tab.faults.clear()
     for fault in faults:
         if position := await tab.session.sources.locate(fault.stack, lambda url: fetch_text(tab, url)):
             fault.file, fault.line = position
@@ -77,17 +80,18 @@ async def await_content(tab: Tab) -> Content:
     return content
 
 
-async def scroll_through(tab: Tab) -> None:
-    """Reads down the page as a person would, so that lazy content loads and scroll effects run."""
-    for screen in range(MAX_SCREENS):
-        if not await tab.call("scrollOn"):
-            if not screen:
-                return
-            break
+async def scroll_through(tab: Tab) -> bool:
+    """Reads down the page as a person would, so that lazy content loads and scroll effects run. False if it goes on."""
+    screens, most = 0, tab.session.policy.limits.screens
+    while screens <= most and await tab.call("scrollOn"):
+        screens += 1
         await tab.settle(0)
+    if not screens:
+        return True
     await tab.settle(SCROLL_HORIZON)
     await tab.call("scrollBack")
     await tab.settle(SCROLL_HORIZON)
+    return screens <= most
 
 
 async def take_shifts(tab: Tab) -> list[Shift]:
@@ -136,7 +140,8 @@ async def examine(tab: Tab, view: View, *, with_axe: bool) -> None:
         view.loading_picture = await picture_of(tab, view.content.loading[0].element)
         await tab.call("scrollBack")
     view.layout = await measure_layout(tab)
-    if with_axe:
+    # axe-core cannot be held to a part of a page, and takes minutes over one that is past the limit.
+    if with_axe and not view.layout.truncated:
         view.violations = await run_axe(tab)
     screens = SCREENS_SHOT_ON_LOAD if view.purpose == "load" else SCREENS_SHOT_AFTER_ACTION
     view.lettering, view.unmeasured_texts = await measure_lettering(tab, sorted(tab.traffic.lost_pictures), screens)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from evaluator.checks.journeys.outcomes import journey_gaps
+from evaluator.checks.limits import limit_gaps
 from evaluator.checks.outside import host_of, is_blocked, is_starved, lacking, lacking_styles, missing_services
 from evaluator.checks.rule import Assessment
 from evaluator.checks.runtime.blank_page import describe_blankness
@@ -71,21 +72,7 @@ def _depth_gaps(browser: BrowserEvidence) -> Iterator[Gap]:
     if not any(view.content or view.trouble for view in loads):
         reason = "The app answers with something other than HTML, or sends the browser to another site."
         yield Gap(what="Every page", reason=reason, routes=_routes(loads))
-    if browser.skipped_routes:
-        yield Gap(
-            what="Further routes", reason="The limit was reached. Raise `limits.routes`.", routes=browser.skipped_routes
-        )
-    if explored and explored.untried:
-        limit = "explore_seconds" if explored.out_of_time else "actions"
-        yield Gap(
-            what=f"{explored.untried} more controls", reason=f"Exploration used up its budget. Raise `limits.{limit}`."
-        )
-    if large := [view for view in loads if view.unmeasured_texts or (view.layout and view.layout.truncated)]:
-        yield Gap(
-            what="The far end of very long pages",
-            reason="They hold more than the probes look at.",
-            routes=_routes(large),
-        )
+    yield from limit_gaps(browser)
     if renderers := {view.content.server_renderer for view in loads if view.content and view.content.server_renderer}:
         silent = (
             "most mismatches" if renderers & {"SvelteKit", "Solid", "Angular"} else "mismatched attributes and classes"

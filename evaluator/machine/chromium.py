@@ -11,6 +11,8 @@ import platformdirs
 from evaluator.errors import MachineError
 
 SETTING = "EVALUATOR_CHROMIUM"
+AS_USER = Path(__file__).with_name("as_user.sh")
+"""Runs the Chromium that the setting names, for root."""
 
 _SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome-stable", "google-chrome", "chrome")

@@ -34,7 +34,11 @@ class BrowserEvidence(Record):
     browser: str
     fonts: str
     isolated: bool
-    """Whether the page was kept from outside hosts."""
+    """Whether the page was kept from outside hosts, but for their public files."""
+    unsandboxed: str | None = None
+    """Why Chromium's own sandbox was off, if it was."""
+    out_of_time: bool = False
+    """Whether `limits.browser_seconds` ended the inspection."""
     start: str = "/"
     """The route that was opened first."""
     asked_routes: list[str] = []

@@ -13,6 +13,20 @@ class Limits(Resources):
     """How long a server that is still at work may take to answer. An idle one is given up on sooner."""
     page_seconds: Seconds = 10
     """How long a page may keep loading, or leave the browser without an answer."""
+    browser_seconds: Seconds = 1800
+    """How long journeys, the sweep and exploration may take together. What is left then is not measured."""
+    page_megabytes: Whole = Field(default=1024, ge=32, le=4096)
+    """How large the heap of a page's scripts may grow before its tab crashes."""
+    elements: Whole = Field(default=20000, ge=100)
+    """How many rendered elements of a page are measured."""
+    screens: Whole = Field(default=40, ge=1)
+    """How many screens down a page is scrolled."""
+    page_height: Whole = Field(default=12000, ge=200, le=32000)
+    """Where the screenshot of a page ends, in pixels."""
+    outside_files: Whole = Field(default=1000, ge=0)
+    """How many different files of public hosts the pages get."""
+    outside_megabytes: Whole = Field(default=256, ge=1)
+    """And how large those may be together."""
     routes: Whole = Field(default=20, ge=1)
     """How many routes are inspected."""
     actions: Whole = Field(default=240, ge=1)

@@ -156,6 +156,8 @@ class View(Place):
     layout: Layout | None = None
     lettering: list[Lettering] = []
     unmeasured_texts: int = 0
+    past_limits: list[Literal["screens", "page_height"]] = []
+    """The keys of `limits` at which the look at a long page ended."""
     violations: list[Violation] = []
     mismatch: TextMismatch | None = None
     beneath: Beneath = Beneath()

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from evaluator.app import Plan, plan_app, serve_app
+from evaluator.app import Plan, host_files, plan_app, serve_app
 from evaluator.baselines import Baselines, Comparer, baselines_of_run, read_baselines
 from evaluator.browser import Site, inspect_app
 from evaluator.browser.as_person import revisit_as_person
@@ -67,11 +67,27 @@ class Browsing:
             with job.timing("build and start"):
                 job.progress("Copying the app into the sandbox")
                 sandbox = stack.enter_context(
-                    open_sandbox(app.source, self.request.sandbox, allowed_hosts=policy.allowed_hosts, exclude=withheld)
+                    open_sandbox(
+                        app.source,
+                        self.request.sandbox,
+                        allowed_hosts=policy.allowed_hosts,
+                        exclude=withheld,
+                        resources=policy.limits,
+                        image=policy.image,
+                        shown=host_files(app.plan),
+                    )
                 )
                 resettable = bool(self.journeys.scripts)
                 served = stack.enter_context(
-                    serve_app(app.plan, sandbox, out, policy.limits, job.progress, resettable=resettable)
+                    serve_app(
+                        app.plan,
+                        sandbox,
+                        out,
+                        policy.limits,
+                        job.progress,
+                        resettable=resettable,
+                        cache=self.request.cache,
+                    )
                 )
             seen = Evidence()
             if served.url:

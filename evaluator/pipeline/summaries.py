@@ -98,6 +98,7 @@ def environment(evidence: Evidence, record: RunRecord) -> dict[str, str]:
         **({"Services": ", ".join(app.services)} if app and app.services else {}),
         **({"From the cache": ", ".join(cached)} if cached else {}),
         **({"Browser": browser.browser, "Fonts": browser.fonts} if browser else {}),
+        **({"Chromium's sandbox": f"off: {browser.unsandboxed}"} if browser and browser.unsandboxed else {}),
         **({"Log": trace.format} if trace else {}),
         **({"Model": trace.model} if trace and trace.model else {}),
     }

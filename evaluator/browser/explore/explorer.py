@@ -36,7 +36,7 @@ class Explorer:
         self._sweep = sweep
         self._tabs = Tabs(session)
         self._queue = Queue(session.policy.limits.actions)
-        self._deadline = time.monotonic() + session.policy.limits.explore_seconds
+        self._deadline = min(time.monotonic() + session.policy.limits.explore_seconds, session.deadline)
         self._failed_logins: list[Attempt] = []
         self._too_late: list[Attempt] = []
         self.result = Exploration()

@@ -2,7 +2,8 @@
 // They share one global scope. This one walks the page as it is rendered: through slots, open shadow roots and
 // same-origin frames.
 
-const MAX_ELEMENTS = 20000;
+/** Set from `limits.elements`. */
+let maxElements = 20000;
 const computedStyles = new WeakMap();
 
 /** @returns {CSSStyleDeclaration} A live object, so it is safe to keep. */
@@ -51,7 +52,7 @@ function walkPage() {
   const elements = [];
   const texts = [];
   const pending = /** @type {any[]} */ ([document.documentElement].filter(Boolean));
-  while (pending.length && elements.length < MAX_ELEMENTS) {
+  while (pending.length && elements.length < maxElements) {
     const node = pending.pop();
     if (node.nodeType === Node.TEXT_NODE && node.data.trim()) texts.push(node);
     if (node.nodeType !== Node.ELEMENT_NODE || styleOf(node).display === "none") continue;

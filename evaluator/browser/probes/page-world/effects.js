@@ -94,3 +94,9 @@ answers.serverRenderer = () => {
   if (document.querySelector("astro-island")) return "Astro";
   return document.querySelector("[ng-server-context]") ? "Angular" : null;
 };
+
+// Playwright turns the pop-up blocker off. In a person's browser, only a click or a key lets a page open a window.
+intercept(window, "open", (original, self, args) => {
+  const staysHere = ["_self", "_top", "_parent"].includes(args[1]) || (args[1] && args[1] in window.frames);
+  return staysHere || navigator.userActivation.isActive ? apply(original, self, args) : null;
+});
