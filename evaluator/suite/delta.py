@@ -53,7 +53,7 @@ def find_delta(base: Standing, suite: str, cases: Sequence[CaseRecord], unselect
         pass_rate=rate,
         trend=_trend(rate, p_value, has_fallen=fall < rise),
         p_value=round(p_value, 6),
-        tags={tag: found for tag, its in tagged.items() if (found := shift("rate", [case.id for case in its]))},
+        tags={tag: moved for tag, its in tagged.items() if (moved := shift("rate", [case.id for case in its]))},
         score=shift("score"),
         seconds=shift("seconds"),
         tokens=shift("tokens"),

@@ -19,7 +19,7 @@ def render_comment(result: SuiteResult, dashboard_url: str | None) -> str:
     blocks = [
         f"## {escape(phrases.agent(result))}: {phrases.headline(result.totals)}",
         f"**{escape(phrases.gate(result))}** {_link(dashboard_url, result.origin.url)}",
-        delta and escape(f"{phrases.against(delta)} {phrases.costs(delta)}"),
+        escape(f"{phrases.against(delta)} {phrases.costs(delta)}") if delta else "",
         *map(prose, phrases.scope(result)),
     ]
     for heading, rows in phrases.groups(result).items():

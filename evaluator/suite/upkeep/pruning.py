@@ -99,8 +99,8 @@ def find_prunable(cases: Sequence[Case], runs: Iterable[SuiteRun], months: int, 
         for case_id, past in sorted(pasts.items())
         if past.green_since and past.last and past.green_since <= cutoff < past.last
     ]
-    for case in stale:
-        del pasts[case.id]
+    for one in stale:
+        del pasts[one.id]
     return Pruning(runs=total, stale=stale, redundant=_redundant(pasts, telling))
 
 

@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import sys
 import tarfile
 import time
 from collections import Counter, deque
@@ -35,14 +36,28 @@ def connect(address: str) -> Iterator[ModuleType]:
         import ray
     except ImportError as error:
         raise MachineError('--ray needs Ray. In the evaluator\'s clone, run `pip install ".[ray]"`.') from error
+    with _output_to_errors():
+        try:
+            ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
+        except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
+            raise MachineError(f"Cannot join the Ray cluster at {address}: {error}") from error
+        try:
+            yield ray
+        finally:
+            ray.shutdown()
+
+
+@contextmanager
+def _output_to_errors() -> Iterator[None]:
+    """Ray writes to standard output, also from its native code, and that may be a JSON document."""
+    output = os.dup(1)
+    os.dup2(2, 1)
     try:
-        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
-    except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
-        raise MachineError(f"Cannot join the Ray cluster at {address}: {error}") from error
-    try:
-        yield ray
+        yield
     finally:
-        ray.shutdown()
+        sys.stdout.flush()
+        os.dup2(output, 1)
+        os.close(output)
 
 
 def _knock(address: str) -> None:
@@ -94,9 +109,9 @@ def run_on_cluster(ray: ModuleType, jobs: Iterable[Job], workers: int | None) ->
 
 def _collect(ray: ModuleType, reference: Any, job: Job, losses: int) -> Attempt | None:
     """None if the job is to be run again."""
-    attempt: Attempt
     try:
-        attempt, evidence = ray.get(reference)
+        returned: tuple[Attempt, bytes] = ray.get(reference)
+        attempt, evidence = returned
         unpack_evidence(evidence, job.out)
     except ray.exceptions.RayTaskError as error:
         return Attempt(status="error", error=mask(f"On the node: {error.cause}"))

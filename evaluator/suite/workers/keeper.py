@@ -11,6 +11,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, Literal, NamedTuple, NoReturn
 
@@ -28,6 +29,8 @@ class Order(NamedTuple):
     seconds: float
     grace: float
     """How long it then has to clean up, between SIGTERM and SIGKILL."""
+    modules: tuple[str, ...] = ()
+    """The keeper imports them, so that no later child has to."""
 
 
 class Message(NamedTuple):
@@ -48,6 +51,8 @@ def serve(descriptor: int) -> None:
 
 
 def _keep(order: Order, runner: Connection) -> Message:
+    for name in order.modules:
+        import_module(name)
     reader, writer = Pipe(duplex=False)
     child = os.fork()
     if child == 0:

@@ -64,7 +64,7 @@ def run_locally(jobs: Iterable[Job], workers: int) -> Events:
                 keeper = idle.pop() if idle else Keeper()
                 busy[keeper] = _Work(job)
                 call = partial(attempt, job.case, job.agent, job.out, job.backend, timeout=job.timeout)
-                keeper.give(Order(call, job.timeout + _OVERTIME, _GRACE))
+                keeper.give(Order(call, job.timeout + _OVERTIME, _GRACE, _slow_imports(job)))
                 yield job, busy[keeper].step
             if not busy:
                 return
@@ -84,6 +84,11 @@ def run_locally(jobs: Iterable[Job], workers: int) -> Events:
             keeper.connection.close()
         for keeper in (*idle, *busy):
             keeper.process.wait()
+
+
+def _slow_imports(job: Job) -> tuple[str, ...]:
+    needs = {"running": job.agent.launch is not None, "grading": job.case.kind != "triage"}
+    return tuple(f"evaluator.suite.attempt.{name}" for name, is_needed in needs.items() if is_needed)
 
 
 def _outcome(work: _Work, message: Message) -> Attempt:
