@@ -1,6 +1,7 @@
 """Runs an untrusted app's commands on a private copy of it."""
 
-from evaluator.sandbox.opening import check_bubblewrap, open_sandbox
+from evaluator.sandbox.choosing import resolve_backend
+from evaluator.sandbox.opening import check_bubblewrap, check_sandbox, open_sandbox
 from evaluator.sandbox.protocol import Backend, Command, ImageService, NotAvailableError, Running, Sandbox
 
 __all__ = [
@@ -11,5 +12,7 @@ __all__ = [
     "Running",
     "Sandbox",
     "check_bubblewrap",
+    "check_sandbox",
     "open_sandbox",
+    "resolve_backend",
 ]

@@ -1,18 +1,22 @@
 """The back end `bubblewrap`: new namespaces of every kind, over an empty root into which named paths are mounted."""
 
 import os
+import platform
 import re
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from evaluator.errors import MachineError
+from evaluator.sandbox import layout
 from evaluator.sandbox.local import LocalSandbox
-from evaluator.sandbox.protecting import protection
-from evaluator.sandbox.supervisor import SCRIPT, StartError, Supervisor
+from evaluator.sandbox.station import SPARE_PROCESSES
+from evaluator.sandbox.supervisor import StartError, Supervisor
 
-_USER_ID = "1000"
+_USER_ID = 1000
+_CONFINEMENT = ("--unshare-all", "--unshare-user", "--new-session", "--cap-drop", "ALL")
 _SYSTEM = (
     "/usr",
     "/bin",
@@ -33,13 +37,7 @@ _PUBLIC_ETC = (
 )
 _HIDDEN = ("/usr/etc", "/usr/local/etc", "/usr/src", "/usr/local/src")
 """Global npm settings live in the first two, and containers often keep their own project in the others."""
-_OWN_ETC = {
-    "passwd": f"app:x:{_USER_ID}:{_USER_ID}::/sandbox/home:/bin/sh\n",
-    "group": f"app:x:{_USER_ID}:\n",
-    "hosts": "127.0.0.1 localhost sandbox\n::1 localhost\n",
-    "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
-}
-_UNSAFE_WAY_OUT = "For code that you trust, `--sandbox none` runs it with no isolation."
+UNSAFE_WAY_OUT = "For code that you trust, `--sandbox none` runs it with no isolation."
 _NAMESPACE_REMEDY = """This machine does not let bubblewrap make user namespaces. To allow them:
   Ubuntu 23.10 and later:  sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
   Debian 10 and hardened kernels:  sudo sysctl kernel.unprivileged_userns_clone=1
@@ -51,27 +49,22 @@ _NAMESPACE_REMEDY = """This machine does not let bubblewrap make user namespaces
 class Bubblewrap(LocalSandbox):
     name = "bubblewrap"
 
-    def _inner(self, name: str) -> str:
-        return f"/sandbox/{name}"
-
-    def _addresses(self, port: int) -> list[str]:
-        return ["127.0.0.1", "::1"]
-
     def _write_files(self) -> None:
         super()._write_files()
-        for name, content in _OWN_ETC.items():
-            (self._folder / name).write_text(content)
+        layout.write_etc(self._folder, _USER_ID, _USER_ID)
 
     def _launch(self) -> Supervisor:
+        if not (program := _program()):
+            raise MachineError(f"{obstacle()} {UNSAFE_WAY_OUT}")
+        # Before Linux 5.14 the cap counts all the processes of the caller too.
+        if tuple(map(int, re.findall(r"\d+", platform.release())[:2])) >= (5, 14):
+            self._kernel_process_cap = self._options.resources.processes + SPARE_PROCESSES
         # No --die-with-parent: it follows the parent's thread, not its process. The supervisor watches its socket.
-        launcher = [_program(), "--unshare-all", "--unshare-user", "--as-pid-1", "--new-session", "--cap-drop", "ALL"]
-        launcher += ["--uid", _USER_ID, "--gid", _USER_ID, "--hostname", "sandbox", *self._mounts(), "--"]
+        user = ["--uid", str(_USER_ID), "--gid", str(_USER_ID), "--hostname", layout.HOSTNAME]
         try:
-            return Supervisor(launcher, self._inner("supervisor"))
+            return self._supervisor([program, *_CONFINEMENT, "--as-pid-1", *user, *self._mounts(), "--"])
         except StartError as error:
-            forbidden = re.search(r"namespace|uid map|RTM_NEWADDR|mount proc|Operation not permitted", str(error))
-            remedy = f"{_NAMESPACE_REMEDY}\n" if forbidden else ""
-            raise MachineError(f"The sandbox did not start: {error}\n{remedy}{_UNSAFE_WAY_OUT}") from error
+            raise MachineError(f"{_explained(str(error))}\n{UNSAFE_WAY_OUT}") from error
 
     def _mounts(self) -> list[str]:
         system = [*map(Path, _SYSTEM), *(path for pattern in _PUBLIC_ETC for path in Path("/etc").glob(pattern))]
@@ -81,35 +74,39 @@ class Bubblewrap(LocalSandbox):
         mounts += _read_only([*system, *needed])
         for folder in hidden:
             mounts += ["--tmpfs", str(folder), *_read_only(path for path in needed if path.is_relative_to(folder))]
-        for name in _OWN_ETC:
-            mounts += ["--ro-bind", str(self._folder / name), f"/etc/{name}"]
-        for name, how in (("bin", "--ro-bind"), ("npmrc", "--ro-bind"), ("app", "--bind"), ("home", "--bind")):
-            mounts += [how, str(self._folder / name), self._inner(name)]
-        for path, writable in protection(self.workspace, self._options.read_only):
-            mounts += ["--bind" if writable else "--ro-bind", str(self.workspace / path), self._inner(f"app/{path}")]
-        return [*mounts, "--ro-bind", str(SCRIPT), self._inner("supervisor"), "--remount-ro", "/"]
+            mounts += ["--remount-ro", str(folder)]
+        for source, target, is_writable in layout.binds(self._folder, self._options.read_only):
+            mounts += ["--bind" if is_writable else "--ro-bind", str(source), target]
+        return [*mounts, "--remount-ro", "/"]
 
 
-def _program() -> str:
+def obstacle() -> str | None:
+    """Why bubblewrap cannot work on this machine, with the remedy."""
     if sys.platform != "linux":
-        raise MachineError(f"The bubblewrap sandbox needs Linux. Start the app and give its URL. {_UNSAFE_WAY_OUT}")
-    if program := shutil.which("bwrap"):
-        return program
-    raise MachineError(
-        f"No sandbox is installed. Run `evaluator setup`, or install the package bubblewrap. {_UNSAFE_WAY_OUT}"
-    )
+        return "The bubblewrap sandbox needs Linux. Use `--sandbox docker`."
+    if not (program := _program()):
+        return "No sandbox is installed. Run `evaluator setup`, or install the package bubblewrap."
+    trial = [program, *_CONFINEMENT, "--ro-bind", "/", "/", "--proc", "/proc", "--", "/bin/sh", "-c", ":"]
+    done = subprocess.run(trial, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    return _explained(done.stderr.strip()) if done.returncode else None
+
+
+def _program() -> str | None:
+    return shutil.which("bwrap") if sys.platform == "linux" else None
+
+
+def _explained(complaint: str) -> str:
+    forbidden = re.search(r"namespace|uid map|RTM_NEWADDR|mount proc|Operation not permitted", complaint)
+    return f"The sandbox did not start: {complaint}" + (f"\n{_NAMESPACE_REMEDY}" if forbidden else "")
 
 
 def _read_only(paths: Iterable[Path]) -> list[str]:
     """Arguments that show each existing path where it is on the host, with the symlinks that lead to it."""
-    wanted = {step for path in paths if os.path.exists(path) for step in _way_to(path)}  # noqa: PTH110 - never raises
-    # A setting such as `find-links = ~` must not open the whole home folder.
-    wanted -= {Path.home().resolve(), *Path.home().resolve().parents}
+    steps = (step for path in paths if os.path.exists(path) for step in _way_to(path))  # noqa: PTH110 - never raises
     arguments = []
-    for path in sorted(wanted):
-        if wanted.isdisjoint(path.parents):
-            link = path.is_symlink()
-            arguments += ["--symlink", str(path.readlink()), str(path)] if link else ["--ro-bind", str(path), str(path)]
+    for path in layout.outermost(steps):
+        link = path.is_symlink()
+        arguments += ["--symlink", str(path.readlink()), str(path)] if link else ["--ro-bind", str(path), str(path)]
     return arguments
 
 

@@ -15,13 +15,13 @@ _NOT_SOURCE = {
 }
 
 
-def copy_app(source: Path, target: Path, exclude: Sequence[Path]) -> None:
+def copy_app(source: Path, target: Path, exclude: Sequence[Path], most_megabytes: int | None = None) -> None:
     """Fills the existing folder `target`."""
     root = source.resolve()
     if not root.is_dir():
         raise InputError(f"{source} is not a folder.")
     excluded = {path.resolve() for path in exclude}
-    pending = [root]
+    pending, size = [root], 0
     try:
         while pending:
             for path in pending.pop().iterdir():
@@ -31,6 +31,8 @@ def copy_app(source: Path, target: Path, exclude: Sequence[Path]) -> None:
                 if path.is_symlink():
                     _copy_link(path, copy, root)
                 elif path.is_file():
+                    size += path.stat().st_size
+                    _check_size(source, size, most_megabytes)
                     _copy_file(path, copy)
                 elif path.is_dir() and not _is_generated(path):
                     copy.mkdir()
@@ -39,6 +41,11 @@ def copy_app(source: Path, target: Path, exclude: Sequence[Path]) -> None:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise MachineError(f"No room for a copy of the app in {target}. Set TMPDIR to a larger disk.") from error
         raise InputError(f"Cannot copy {error.filename or source}: {error.strerror}.") from error
+
+
+def _check_size(source: Path, size: int, most_megabytes: int | None) -> None:
+    if most_megabytes and size > most_megabytes << 20:
+        raise InputError(f"{source} holds more than the {most_megabytes} MB that `limits.disk_megabytes` allows.")
 
 
 def _is_generated(folder: Path) -> bool:

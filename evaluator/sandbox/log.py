@@ -1,17 +1,21 @@
 """A command's log. Past a cap only the end is kept, since that is where a failed build says why."""
 
-from contextlib import suppress
 from pathlib import Path
 
 HEAD_BYTES = 4 << 20
 TAIL_BYTES = 256 << 10
+_LAST_WORDS_BYTES = 8 << 10
 
 
 class CappedLog:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, head_bytes: int = HEAD_BYTES) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
+        self.path = path
+        self.last_words = b""
+        self.error: OSError | None = None
+        """Why a part could not be written. It is not raised, which would leave the command blocked on its output."""
         self._file = path.open("ab", buffering=0)
-        self._room = HEAD_BYTES
+        self._room = head_bytes
         self._tail = bytearray()
         self._held_back = 0
 
@@ -22,10 +26,11 @@ class CappedLog:
         self._held_back += len(rest)
         self._tail += rest
         del self._tail[:-TAIL_BYTES]
+        self.last_words = (self.last_words + data[-_LAST_WORDS_BYTES:])[-_LAST_WORDS_BYTES:]
 
     def write_tail(self) -> None:
         if left_out := self._held_back - len(self._tail):
-            self._append(f"\n[{left_out} bytes of output left out]\n".encode())
+            self._append(f"\n[{left_out} bytes of output left out] (limits.log_megabytes)\n".encode())
         self._append(bytes(self._tail))
         self._tail.clear()
         self._held_back = 0
@@ -34,5 +39,8 @@ class CappedLog:
         self._file.close()
 
     def _append(self, data: bytes) -> None:
-        with suppress(OSError):  # A full disk must not leave the command blocked on its output.
-            self._file.write(data)
+        try:
+            while data:
+                data = data[self._file.write(data) :]
+        except OSError as error:
+            self.error = error

@@ -1,8 +1,6 @@
-"""Chooses a back end and ties a sandbox's life to a `with` block. `auto` never means `none`."""
+"""Ties a sandbox's life to a `with` block."""
 
 import signal
-import sys
-import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -11,14 +9,12 @@ from types import FrameType
 
 from evaluator.errors import MachineError
 from evaluator.model.resources import Resources
-from evaluator.sandbox.bubblewrap import Bubblewrap
+from evaluator.sandbox.choosing import sandbox_class
 from evaluator.sandbox.copying import copy_app
 from evaluator.sandbox.folder import private_folder
-from evaluator.sandbox.local import LocalSandbox
 from evaluator.sandbox.options import Options
 from evaluator.sandbox.protecting import real_paths
 from evaluator.sandbox.protocol import Backend, Command, Sandbox
-from evaluator.sandbox.unconfined import Unconfined
 
 
 @contextmanager
@@ -37,24 +33,25 @@ def open_sandbox(
 ) -> Iterator[Sandbox]:
     """A sandbox with a copy of `source`, less `exclude`. Its processes and files go when the block ends.
 
-    - `allowed_hosts` are reached by `registries` commands and by the page, at public addresses only.
+    - `allowed_hosts` are reached by all commands, through a proxy, and by the page, at public addresses only.
     - `trusted_hosts` are reached by `registries` commands alone, wherever they are. `localhost:8080` is the host's own
       port, and appears on their loopback. They must come from the caller, never from the app.
     - `image` is for Docker. By default it is an official one that suits the app.
     - `read_only` are paths in the copy that commands cannot change, rename or remove. A missing one is passed over.
     - `programs` of the host are put on PATH, and `shown` paths of the host can be read where they are.
+      Docker passes over `shown`, since its images bring their own programs.
     """
-    kind = _choose(backend)
+    kind, resources = sandbox_class(backend), resources or Resources()
     with ExitStack() as cleanup:
         cleanup.enter_context(_unwind_on_termination())
         folder = cleanup.enter_context(private_folder())
         workspace = folder / "app"
         workspace.mkdir()
-        copy_app(source, workspace, [*exclude, folder])
+        copy_app(source, workspace, [*exclude, folder], resources.disk_megabytes)
         options = Options(
             allowed_hosts=allowed_hosts,
             trusted_hosts=trusted_hosts,
-            resources=resources or Resources(),
+            resources=resources,
             image=image,
             read_only=real_paths(workspace, read_only),
             programs=programs,
@@ -63,20 +60,16 @@ def open_sandbox(
         yield kind(folder, options, cleanup)
 
 
+def check_sandbox(backend: Backend) -> None:
+    """Runs a command in such a sandbox, or raises a MachineError that says why this machine cannot."""
+    with private_folder() as empty, open_sandbox(empty, backend) as sandbox:
+        log = empty / "log"
+        if sandbox.start(Command("touch proof", log)).wait(60) != 0:
+            raise MachineError(f"{sandbox.name} starts but cannot run a command: {log.read_text(errors='replace')}")
+
+
 def check_bubblewrap() -> None:
-    """Runs a command under bubblewrap, or raises a MachineError that says why this machine cannot."""
-    with tempfile.TemporaryDirectory() as empty, open_sandbox(Path(empty), Backend.BUBBLEWRAP) as sandbox:
-        log = Path(empty, "log")
-        if sandbox.start(Command("touch proof", log)).wait(30) != 0:
-            raise MachineError(f"bubblewrap starts but cannot run a command: {log.read_text(errors='replace')}")
-
-
-def _choose(backend: Backend) -> type[LocalSandbox]:
-    if backend == Backend.DOCKER:
-        raise MachineError("This version has no Docker sandbox. Use `--sandbox bubblewrap`, which needs Linux.")
-    if sys.platform == "win32":
-        raise MachineError("Building an app needs Linux or macOS. Use WSL 2, or start the app and give its URL.")
-    return Unconfined if backend == Backend.NONE else Bubblewrap
+    check_sandbox(Backend.BUBBLEWRAP)
 
 
 @contextmanager
@@ -88,7 +81,7 @@ def _unwind_on_termination() -> Iterator[None]:
 
     with ExitStack() as restore:
         if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGTERM, signal.SIGHUP):
+            for number in (each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")):
                 if signal.getsignal(number) == signal.SIG_DFL:
                     restore.callback(signal.signal, number, signal.signal(number, unwind))
         yield

@@ -1,19 +1,15 @@
 """Looks at and ends the processes below a given one. Any of them may vanish at any moment."""
 
 import os
-import socket
-import struct
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 
-Address = tuple[str, int]
+from evaluator.sandbox.inside import proc
 
-_LISTEN = "0A"
-_KILL_SECONDS = 10
+Address = tuple[str, int]
 
 
 def descendants(root: psutil.Process) -> list[psutil.Process]:
@@ -50,7 +46,7 @@ def _is_running(process: psutil.Process) -> bool:
 
 def kill_descendants(root: psutil.Process) -> None:
     """Returns when they are gone, and so are any that they started meanwhile."""
-    deadline = time.monotonic() + _KILL_SECONDS
+    deadline = time.monotonic() + proc.KILL_SECONDS
     while time.monotonic() < deadline:
         alive = [process for process in descendants(root) if _kill(process)]
         if not alive:
@@ -77,34 +73,11 @@ def cpu_seconds(root: psutil.Process) -> float:
 
 
 def listeners(root: psutil.Process) -> set[Address]:
+    if sys.platform == "linux":
+        # psutil reads the table of the caller's network, which lacks a sandbox's sockets.
+        return proc.listeners(process.pid for process in descendants(root))
     found: set[Address] = set()
     for process in descendants(root):
         with suppress(psutil.Error, OSError):
-            found |= _linux_listeners(process.pid) if sys.platform == "linux" else _psutil_listeners(process)
+            found |= {tuple(each.laddr) for each in process.net_connections("tcp") if each.status == "LISTEN"}
     return found
-
-
-def _psutil_listeners(process: psutil.Process) -> set[Address]:
-    return {(each.laddr.ip, each.laddr.port) for each in process.net_connections("tcp") if each.status == "LISTEN"}
-
-
-def _linux_listeners(pid: int) -> set[Address]:
-    """psutil reads the table of the caller's network, which lacks a sandbox's sockets."""
-    held = set()
-    for descriptor in Path(f"/proc/{pid}/fd").iterdir():
-        with suppress(OSError):
-            held.add(str(descriptor.readlink()))
-    found = set()
-    for table, family in (("tcp", socket.AF_INET), ("tcp6", socket.AF_INET6)):
-        with suppress(FileNotFoundError):
-            for row in map(str.split, Path(f"/proc/{pid}/net/{table}").read_text().splitlines()[1:]):
-                if row[3] == _LISTEN and f"socket:[{row[9]}]" in held:
-                    found.add(_address(row[1], family))
-    return found
-
-
-def _address(column: str, family: socket.AddressFamily) -> Address:
-    """The kernel prints an address as 32-bit words in the machine's byte order."""
-    words, port = column.split(":")
-    packed = b"".join(struct.pack("=I", int(words[start : start + 8], 16)) for start in range(0, len(words), 8))
-    return socket.inet_ntop(family, packed), int(port, 16)

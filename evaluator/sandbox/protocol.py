@@ -57,7 +57,10 @@ class Running(Protocol):
         """If a limit ended it, a clause such as `used more than 512 MB of memory (limits.memory_megabytes)`."""
 
     def wait(self, timeout: float) -> int | None:
-        """Its exit status, or None if it still runs after `timeout` seconds. A full disk raises MachineError."""
+        """Its exit status, or None if it still runs after `timeout` seconds.
+
+        A failure of the machine, such as a full disk, raises MachineError.
+        """
 
     def ports(self) -> set[int]:
         """The TCP ports on which it or one of its descendants listens."""
@@ -114,7 +117,7 @@ class Sandbox(Protocol):
         """The status and content type of a GET to the sandbox's loopback, or None without an HTTP answer."""
 
     def refused_hosts(self) -> list[str]:
-        """The hosts that `registries` commands asked for and were not allowed to reach, in order."""
+        """The hosts that commands asked a proxy for and were not allowed to reach, in order."""
 
     def unreachable_hosts(self) -> list[str]:
         """The allowed hosts that `registries` commands asked for and that did not answer, in order."""

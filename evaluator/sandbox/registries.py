@@ -16,7 +16,7 @@ from evaluator.sandbox.hosts import endpoint
 from evaluator.sandbox.npm_settings import npm_settings
 from evaluator.sandbox.pip_settings import linked_folders, pip_settings
 from evaluator.sandbox.processes import Address
-from evaluator.sandbox.toolchain import Toolchain
+from evaluator.sandbox.toolchain import Toolchain, inner_path
 
 PUBLIC_HOSTS = {
     "npm": ("registry.npmjs.org",),
@@ -24,6 +24,8 @@ PUBLIC_HOSTS = {
     "files": ("files.pythonhosted.org", "registry.yarnpkg.com", "repo.yarnpkg.com"),
 }
 """Where npm and pip go when nothing is configured, and where lock files and mirrors send them for the files."""
+DOWNLOAD_HOSTS = ("nodejs.org:443", "binaries.prisma.sh:443")
+"""From which common packages fetch their own parts as they install: Node's headers, and Prisma's engines."""
 
 _CERTIFICATE_VARIABLES = (
     *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"),
@@ -55,10 +57,19 @@ class Registries:
             self.files += [index, *linked_folders(index)]
             return source
         self.files.append(Path(source).expanduser().absolute())
-        return str(self.files[-1])
+        return inner_path(self.files[-1])
 
     def allow_public(self, kind: str) -> None:
         self.endpoints |= {(host, 443) for host in PUBLIC_HOSTS[kind]}
+
+
+def is_offline() -> bool:
+    """Whether the caller wants no outside host asked but the package registries."""
+    return bool(os.environ.get("EVALUATOR_OFFLINE"))
+
+
+def download_hosts() -> tuple[str, ...]:
+    return () if is_offline() else DOWNLOAD_HOSTS
 
 
 def find_registries(toolchain: Toolchain) -> Registries:
@@ -66,7 +77,7 @@ def find_registries(toolchain: Toolchain) -> Registries:
     registries.allow_public("files")
     for name in _CERTIFICATE_VARIABLES:
         if value := os.environ.get(name):
-            registries.env[name] = os.pathsep.join(map(registries.add_source, value.split(os.pathsep)))
+            registries.env[name] = ":".join(map(registries.add_source, value.split(os.pathsep)))
     _add_npm(registries, npm_settings(), toolchain)
     _add_corepack(registries)
     _add_pip(registries, pip_settings(toolchain.python_prefix))
@@ -93,7 +104,7 @@ def _add_npm(registries: Registries, settings: dict[str, Any], toolchain: Toolch
     if toolchain.node_prefix:
         # node-gyp would download the headers from a host that is no registry. npm 11 warns of the older name.
         older = re.match(r"(\d|10)\.", settings.get("npm-version", ""))
-        env["npm_config_nodedir" if older else "npm_package_config_node_gyp_nodedir"] = str(toolchain.node_prefix)
+        env["npm_config_nodedir" if older else "npm_package_config_node_gyp_nodedir"] = toolchain.node_prefix.as_posix()
 
 
 def _add_corepack(registries: Registries) -> None:

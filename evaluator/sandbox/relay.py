@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+from evaluator.sandbox.inside.frames import exactly
+
 _CHUNK_BYTES = 256 << 10
 _HEAD_BYTES = 64 << 10
 _HANDSHAKE_SECONDS = 60
@@ -13,38 +15,23 @@ _MOST_CLIENTS = 400
 """Each takes two file descriptors, of which a process usually has 1,024."""
 
 
-class Server:
-    """Calls `handle` in a thread for each client of `listener`. A broken or garbled connection is just dropped."""
+class Clients:
+    """Calls `handle` in a thread for each client. A broken or garbled connection is just dropped."""
 
-    def __init__(self, listener: socket.socket, handle: Callable[[socket.socket], None], port: int = 0) -> None:
-        listener.bind(("127.0.0.1", port))
-        listener.listen(socket.SOMAXCONN)
-        listener.setblocking(False)
-        self.port: int = listener.getsockname()[1]
+    def __init__(self, handle: Callable[[socket.socket], None]) -> None:
         self._handle = handle
         self._clients: set[socket.socket] = set()
-        self._stop, stopped = socket.socketpair()
-        self._acceptor = threading.Thread(target=self._accept, args=(listener, stopped), daemon=True)
-        self._acceptor.start()
+
+    def take(self, client: socket.socket) -> None:
+        if len(self._clients) >= _MOST_CLIENTS:
+            client.close()
+            return
+        self._clients.add(client)
+        threading.Thread(target=self._serve, args=(client,), daemon=True).start()
 
     def close(self) -> None:
-        self._stop.close()
-        self._acceptor.join()
         for client in self._clients.copy():
             hang_up(client)
-
-    def _accept(self, listener: socket.socket, stopped: socket.socket) -> None:
-        with listener, stopped, selectors.DefaultSelector() as selector:
-            selector.register(listener, selectors.EVENT_READ)
-            selector.register(stopped, selectors.EVENT_READ)
-            while all(ready.fileobj is listener for ready, _ in selector.select()):
-                with suppress(OSError):
-                    client, _ = listener.accept()
-                    if len(self._clients) >= _MOST_CLIENTS:
-                        client.close()
-                        continue
-                    self._clients.add(client)
-                    threading.Thread(target=self._serve, args=(client,), daemon=True).start()
 
     def _serve(self, client: socket.socket) -> None:
         with client, suppress(OSError, ValueError):
@@ -53,13 +40,39 @@ class Server:
         self._clients.discard(client)
 
 
+class Server:
+    """Serves the clients of `listener` on its loopback."""
+
+    def __init__(self, listener: socket.socket, handle: Callable[[socket.socket], None], port: int = 0) -> None:
+        try:
+            listener.bind(("127.0.0.1", port))
+        except OSError:
+            listener.close()
+            raise
+        listener.listen(socket.SOMAXCONN)
+        listener.setblocking(False)
+        self.port: int = listener.getsockname()[1]
+        self._clients = Clients(handle)
+        self._stop, stopped = socket.socketpair()
+        self._acceptor = threading.Thread(target=self._accept, args=(listener, stopped), daemon=True)
+        self._acceptor.start()
+
+    def close(self) -> None:
+        self._stop.close()
+        self._acceptor.join()
+        self._clients.close()
+
+    def _accept(self, listener: socket.socket, stopped: socket.socket) -> None:
+        with listener, stopped, selectors.DefaultSelector() as selector:
+            selector.register(listener, selectors.EVENT_READ)
+            selector.register(stopped, selectors.EVENT_READ)
+            while all(ready.fileobj is listener for ready, _ in selector.select()):
+                with suppress(OSError):
+                    self._clients.take(listener.accept()[0])
+
+
 def read_exactly(connection: socket.socket, count: int) -> bytes:
-    data = b""
-    while len(data) < count:
-        if not (more := connection.recv(count - len(data))):
-            raise ConnectionError("closed in mid-message")
-        data += more
-    return data
+    return exactly(connection.recv, count)
 
 
 def read_head(connection: socket.socket) -> list[str]:
@@ -78,7 +91,8 @@ def splice(client: socket.socket, server: socket.socket) -> None:
     """Copies both ways until the server is done. None of the clients half-closes, so one that closes has gone."""
     for connection in (client, server):
         connection.settimeout(None)
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        with suppress(OSError):  # One that leads into a container is no TCP socket.
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     upload = threading.Thread(target=_copy_then_hang_up, args=(client, server), daemon=True)
     upload.start()
     _copy_then_hang_up(server, client)

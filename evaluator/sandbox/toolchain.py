@@ -30,6 +30,13 @@ class Toolchain:
     python_prefix: Path | None = None
     node_prefix: Path | None = None
     """Set where it holds the headers that native add-ons are compiled against."""
+    versions: list[str] = field(default_factory=list)
+    """What else tells it from another, such as the id of its image."""
+
+    def identity(self) -> list[str]:
+        """Changes when a program is replaced, and for a package also when its neighbours are."""
+        files = [file for program in self.programs.values() for file in (program, *_package_files(program.resolve()))]
+        return [*self.versions, *(f"{file} {file.stat().st_mtime_ns}" for file in files if file.exists())]
 
     def add_programs(self, programs: Iterable[Path]) -> None:
         """Each with the rest of its npm package or Python environment."""
@@ -46,12 +53,17 @@ class Toolchain:
         """Scripts rather than links, because Python and pnpm find their files from the path they were called by."""
         folder.mkdir()
         for name, program in self.programs.items():
-            (folder / name).write_text(f'#!/bin/sh\nexec {shlex.quote(str(program))} "$@"\n')
+            (folder / name).write_bytes(f'#!/bin/sh\nexec {shlex.quote(inner_path(program))} "$@"\n'.encode())
             (folder / name).chmod(0o755)
 
     def search_path(self, launchers: str) -> str:
         scripts = [str(self.python_prefix / "bin")] if self.python_prefix else []
         return ":".join(dict.fromkeys([launchers, *scripts, *_SYSTEM_PATH]))
+
+
+def inner_path(path: Path) -> str:
+    """Where a sandbox shows a path of the host: in the same place, but for Windows' drive letter."""
+    return f"/{path.drive[0].lower()}{path.as_posix()[len(path.drive) :]}" if path.drive else str(path)
 
 
 def find_toolchain() -> Toolchain:

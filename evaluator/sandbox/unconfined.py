@@ -10,12 +10,13 @@ _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 class Unconfined(LocalSandbox):
     name = "none"
+    _has_own_network = False
 
     def _inner(self, name: str) -> str:
         return str(self._folder / name)
 
     def _launch(self) -> Supervisor:
-        return Supervisor()
+        return self._supervisor()
 
     def _addresses(self, port: int) -> list[str]:
         """Only where the app itself listens: another program may have the same port on the other loopback address."""

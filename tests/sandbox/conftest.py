@@ -1,12 +1,13 @@
 import pytest
 
 from evaluator.sandbox import Backend, open_sandbox
+from tests.sandbox.engine import CONFINING, ready
 from tests.sandbox.support import mock_server
 
 
-@pytest.fixture(scope="module", params=[Backend.BUBBLEWRAP, Backend.NONE])
+@pytest.fixture(scope="module", params=[*CONFINING, Backend.NONE])
 def backend(request):
-    return request.param
+    return ready(request.param)
 
 
 @pytest.fixture(scope="module")

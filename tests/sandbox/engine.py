@@ -14,12 +14,17 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
+from evaluator.sandbox import Backend
 from tests.tools import need
 
 ENGINE = os.environ.get("EVALUATOR_TEST_ENGINE")
 NODE_IMAGE = "node:22-slim"
 """It stands in for the official image. Like that, it has no Python."""
 PYTHON_IMAGE = "python:3.12"
+CONFINING = [Backend.BUBBLEWRAP, pytest.param(Backend.DOCKER, marks=pytest.mark.docker)]
+"""The parameters of a test that both must pass. It gives its own to `ready`."""
 
 _TOOLS = """sh bash env cat ls cp mv rm ln mkdir chmod touch head tail sed grep find xargs sleep id yes seq setsid tr wc
 true false dirname basename readlink uname date sort cut printenv mktemp tee tar gzip git"""
@@ -30,6 +35,12 @@ def connect():
     import docker
 
     return docker.DockerClient(ENGINE, timeout=300)
+
+
+def ready(backend):
+    if backend == Backend.DOCKER:
+        need_docker()
+    return backend
 
 
 @functools.cache
@@ -68,6 +79,9 @@ def import_image(name, programs=(), libraries_of=(), trees=(), moved=None, links
         moved = tools | (moved or {})
         kept = [*programs, *trees, *_libraries([*tools.values(), *programs, *libraries_of])]
         files = {str(path): path for path in kept if path.exists() and path not in moved.values()} | moved
+        files = {
+            path: source for path, source in files.items() if files.keys().isdisjoint(map(str, Path(path).parents))
+        }
         with tempfile.TemporaryFile() as root:
             _write_root(root, files, {"/bin": "usr/bin"} | (links or {}))
             root.seek(0)
