@@ -57,6 +57,7 @@ _OF_A_SERVICE = re.compile(
 )
 _REJECTED = re.compile(r"invalid|not valid|incorrect|malformed|unauthori[sz]ed|failed to parse|must (?:be|start)", re.I)
 _CREDENTIAL = re.compile(r"(?:api|publishable|private|secret)[ _-]?key|credential|service account|accountSid", re.I)
+_OTHER_RUNTIME = "Put one first on PATH, or under Docker set `image`."
 _BY_URL = "run the app yourself and give its URL"
 
 
@@ -94,7 +95,11 @@ def lack(text: str, refused: Sequence[str], placeholders: Mapping[str, str], ser
 
 def may_lack_service(text: str) -> bool:
     """Whether a service that is known to be missing may explain a failure: its output shows no other cause."""
-    return not _APP_FAULT.search(text) and bool(_OF_A_SERVICE.search(text) or not _FAILING.search(text))
+    return tells_of_service(text) or not (_APP_FAULT.search(text) or _FAILING.search(text))
+
+
+def tells_of_service(text: str) -> bool:
+    return bool(_OF_A_SERVICE.search(text)) and not _APP_FAULT.search(text)
 
 
 def missing_program(text: str) -> str | None:
@@ -108,24 +113,24 @@ def unsupported_engine(install_output: str, failure: str) -> str | None:
     crash = re.search(r"^\w*Error\b.*\n\s+at .*node_modules/((?:@[\w.-]+/)?[\w.-]+)/", failure, re.M)
     for package, wanted in _ENGINE_WARNING.findall(install_output):
         if crash and package.rpartition("@")[0] == crash[1] and re.match("(?:Type|Reference|Syntax)Error", crash[0]):
-            return f"It crashed in {package}, which needs Node {wanted}. Put such a Node first on PATH."
+            return f"It crashed in {package}, which needs Node {wanted}. {_OTHER_RUNTIME}"
     return None
 
 
 def _lacks_program(name: str) -> str:
-    return f"The sandbox has no `{name}`. Install it on this machine."
+    return f"The sandbox has no `{name}`. Install it on this machine, or under Docker choose an image that has it."
 
 
 def _old_runtime(text: str) -> str | None:
     for runtime, said in (("Node", _OLD_NODE.search(text)), ("Python", _OLD_PYTHON.search(text))):
         if said:
-            return f'The app needs a newer {runtime} ("{said[0].strip()[:200]}"). Put one first on PATH.'
+            return f'The app needs a newer {runtime} ("{said[0].strip()[:200]}"). {_OTHER_RUNTIME}'
     if 'Unknown file extension ".ts"' in text and re.search(r"^[>$] .*(?<![\w-])node \S+\.ts$", text, re.M):
-        return "The app runs TypeScript directly, which needs Node 22.18 or newer. Put one first on PATH."
+        return f"The app runs TypeScript directly, which needs Node 22.18 or newer. {_OTHER_RUNTIME}"
     wanted = re.search(r"No matching distribution found for (\S+?)[=>~]=(\d[\w.]*)", text)
     ignored = re.search(r"versions that require a different python version: (.*)", text)
     if wanted and ignored and re.search(rf"(?:^|; ){re.escape(wanted[2])}(?:\.0)* Requires-Python", ignored[1]):
-        return f"{wanted[1]} {wanted[2]} needs another version of Python. Put one first on PATH."
+        return f"{wanted[1]} {wanted[2]} needs another version of Python. {_OTHER_RUNTIME}"
     return None
 
 
@@ -148,8 +153,8 @@ def _needs(missing: list[str]) -> str:
     if any("placeholder" in host for host in missing):
         return f"It needs the service for which {things} stands in. With real settings, {_BY_URL}."
     return (
-        f"It needs {things}, which the sandbox does not reach. For install and build, add the host to "
-        f"`allowed_hosts` in evaluator.yaml. A server has no network: {_BY_URL}."
+        f"It needs {things}, which the sandbox does not reach. "
+        f"Add the host to `allowed_hosts` in evaluator.yaml, or {_BY_URL}."
     )
 
 

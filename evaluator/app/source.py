@@ -92,7 +92,7 @@ class Source:
         return {
             name: self.read(name)
             for name in self.files
-            if name.endswith(suffixes) and not _TESTS.search(name) and _GENERATED.isdisjoint(name.split("/")[:-1])
+            if name.endswith(suffixes) and not is_test(name) and _GENERATED.isdisjoint(name.split("/")[:-1])
         }
 
     def _inside(self, name: str) -> Path | None:
@@ -101,6 +101,10 @@ class Source:
         except (OSError, RuntimeError, ValueError):
             return None
         return path if path.is_relative_to(self.top) else None
+
+
+def is_test(name: str) -> bool:
+    return bool(_TESTS.search(name))
 
 
 def without_comments(script: str) -> str:

@@ -1,9 +1,9 @@
 """How to run an app: the part of `evaluator.yaml` that the app itself may bring."""
 
 import re
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import BeforeValidator, field_validator, model_validator
 
 from evaluator.model.setting import InnerFolder, Port, Setting, Text
 
@@ -58,6 +58,11 @@ class Service(Setting):
         return not self.command and bool(name.lower() in _POSTGRES_NAMES or POSTGRES_IMAGE.fullmatch(self.image or ""))
 
 
+def _as_service(value: object) -> Service | bool:
+    """A plain union would answer each mistake in a service with a second error, that it is not true or false."""
+    return value if isinstance(value, bool) else Service.model_validate(value)
+
+
 def _wanted(services: dict[str, Service | bool]) -> dict[str, Service]:
     return {name: Service() if each is True else each for name, each in services.items() if each is not False}
 
@@ -84,7 +89,7 @@ class Recipe(Commands):
     """How to install, build and start the app."""
 
     processes: list[Process] = []
-    services: dict[str, Service | bool] = {}
+    services: dict[str, Annotated[Service | bool, BeforeValidator(_as_service)]] = {}
     """By name. `postgres: true` asks for PostgreSQL, and `false` says that the app does not need a service."""
 
     @property

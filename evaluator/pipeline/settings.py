@@ -40,6 +40,8 @@ class Settings:
     """Whether the recipe came with `--config`, and so holds for the base's app too."""
     trusted_env: dict[str, str] = field(default_factory=dict)
     """For the tests. The agent's own variables could steer the runner."""
+    trusted_recipe: Recipe = field(default_factory=Recipe)
+    """For the services of the tests."""
     journeys: Path | None = None
     baselines: Path | None = None
     extra_routes: list[str] = field(default_factory=list)
@@ -63,7 +65,8 @@ def settle_settings(
         budget=request.budget_from and _budget_from(request.budget_from),
     )
     speaks_for_target = request.config or source.lies_in(folder or Path())
-    settings = Settings(policy=policy, trusted_env=source.config.env if speaks_for_target else {})
+    trusted = source.config.recipe if speaks_for_target else Recipe()
+    settings = Settings(policy=policy, trusted_env=trusted.env, trusted_recipe=trusted)
     if not has_app:
         return settings  # Grading reads nothing of the agent's own file, so a broken one cannot stop it.
     settings = replace(

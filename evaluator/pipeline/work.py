@@ -49,6 +49,7 @@ class Work:
             golden=self.request.golden,
             policy=job.settings.policy,
             env=job.settings.trusted_env,
+            recipe=job.settings.trusted_recipe,
             backend=self.request.sandbox,
             progress=job.progress,
         )

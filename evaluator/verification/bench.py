@@ -7,6 +7,7 @@ import re
 import secrets
 import time
 from collections.abc import Collection, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from evaluator.verification.excuses import Excuses
 from evaluator.verification.installing import HELPERS, Installer
 from evaluator.verification.results import Result, Run, by_key
 from evaluator.verification.runners import RUNNERS, Runner
+from evaluator.verification.services import SuiteServices
 from evaluator.verification.trees import Tree
 from evaluator.verification.workspace import Workspace
 
@@ -62,20 +64,22 @@ class Bench:
     """The time limit of a run."""
     progress: Progress
     records: list[SuiteRun] = field(default_factory=list)
+    services: SuiteServices | None = None
 
     def run_installing(
         self, purpose: Purpose, tree: Tree, only: Collection[str] = (), script: str | None = None
     ) -> Run:
-        """Runs again after an install that was spared and turns out to be needed. Each language has one at most."""
+        """Runs again with an install or a database that was spared and may be needed. Each comes once at most."""
         while True:
             run = self.run(purpose, tree, only, script)
             complaints = [result.message for result in run.failed.values()] or [run.output if run.exit_status else ""]
             install = self.installer.remedy("\n".join(complaints), self.excuses.is_own)
-            if install is None:
+            if install:
+                self.workspace.lay(tree)
+                install()
+                self.workspace.keep_installed()
+            elif not (run.exit_status and self.services and self.services.call_for()):
                 return run
-            self.workspace.lay(tree)
-            install()
-            self.workspace.keep_installed()
             self.records.pop()
 
     def run(self, purpose: Purpose, tree: Tree, only: Collection[str] = (), script: str | None = None) -> Run:
@@ -92,13 +96,17 @@ class Bench:
             "EVALUATOR_ONLY": listed if len(listed) < _LONGEST_LIST else "",
         }
         part = Part("the tests", ".", "server", None, purpose, shell=self.installer.shell + self.build + _SHELL)
-        began = time.monotonic()
-        job = self.jobs.start(part, "test", ".", script or self.suite.script, env)
-        try:
-            status = job.running.wait(self.seconds)
-        finally:
-            job.running.stop()
-        run = Run(status, time.monotonic() - began, job.output(), job.log_name)
+        with ExitStack() as stack:
+            if self.services:
+                is_new_code = purpose in ("visible", "golden")
+                part = stack.enter_context(self.services.beside(part, self.installer.shell, is_new_code=is_new_code))
+            began = time.monotonic()
+            job = self.jobs.start(part, "test", ".", script or self.suite.script, env)
+            try:
+                status = job.running.wait(self.seconds)
+            finally:
+                job.running.stop()
+            run = Run(status, time.monotonic() - began, job.output(), job.log_name)
         reports = list(_reports(sandbox.home / name))
         run.runners = list(dict.fromkeys(runner.name for runner, _ in reports))
         results = (self._tidied(result) for runner, text in reports for result in runner.read(text))

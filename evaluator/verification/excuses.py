@@ -4,6 +4,7 @@ import re
 import sys
 
 from evaluator.app import causes
+from evaluator.app.building import Excuse
 from evaluator.model.change import Change
 
 _MISSING = re.compile(
@@ -27,7 +28,8 @@ _ADVICE_FOR_APPS = re.compile(r"(?<=sandbox does not have\.).*|(?<=sandbox does 
 
 
 class Excuses:
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: Change, for_services: Excuse = lambda _: None) -> None:
+        self._for_services = for_services
         paths = [*change.paths, *(file.old_path or file.path for file in change.files)]
         self._own = {part.partition(".")[0] for path in paths for part in path.split("/")}
         self._added = "\n".join(
@@ -51,4 +53,4 @@ class Excuses:
             is_agents = re.search(rf"""(?:import|from|require\()\s*["']?{re.escape(name)}\b""", self._added)
             return None if self.is_own(name) or is_agents else f"It needs the package {name}, which is not installed."
         lack = causes.lack(message, (), {}, ())
-        return lack and _ADVICE_FOR_APPS.sub("", lack)
+        return self._for_services(message) or (lack and _ADVICE_FOR_APPS.sub("", lack))

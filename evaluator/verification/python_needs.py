@@ -2,17 +2,15 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from evaluator.app.stacks.python import PythonProject, field_of, read_toml, requirements_of
+from evaluator.app.stacks.python import PythonProject, field_of, requirements_of
 
 _GROUPS = (("test", "tests", "testing"), ("dev", "development"))
 """A group for development is taken only where there is none for tests: it holds linters and much else."""
 _FILES = ("requirements-{}.txt", "requirements_{}.txt", "{}-requirements.txt", "{}_requirements.txt")
 _PLUGINS = {r"--cov\b": "pytest-cov", r"\s-n\s*(?:auto|\d)": "pytest-xdist", r"\basyncio_mode\b": "pytest-asyncio"}
-_LOCKS = ("uv.lock", "poetry.lock", "pdm.lock")
 _SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg")
 
 
@@ -31,23 +29,11 @@ def pytest_plugins(project: PythonProject, command: str) -> list[str]:
 
 
 def locked_versions(project: PythonProject) -> list[str]:
-    """Such as `pytest==8.3.5`. A package that is locked at several versions, by platform, is left to pip."""
-    lock = read_toml(project.source.read(project.source.first(*_LOCKS)))
-    packages = [package for package in _listed(lock.get("package")) if isinstance(package, dict)]
-    names = Counter(str(package.get("name")) for package in packages)
-    return [
-        f"{package['name']}=={package['version']}"
-        for package in packages
-        if "version" in package and names[str(package.get("name"))] == 1 and _is_from_an_index(package)
-    ]
+    return project.pins
 
 
 def name_of(requirement: str) -> str:
     return _plain(re.split(r"[^\w.-]", requirement)[0])
-
-
-def _is_from_an_index(package: dict[str, Any]) -> bool:
-    return "name" in package and ("source" not in package or bool(field_of(package, "source", "registry")))
 
 
 def is_buildable(project: PythonProject) -> bool:

@@ -1,28 +1,30 @@
 """Opens the sandbox, installs once, and goes through the runs."""
 
 import shutil
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from evaluator.app import logs
+from evaluator.app import host_files, logs
 from evaluator.app.jobs import Jobs
+from evaluator.app.planning import plan_tests
 from evaluator.app.source import Source
 from evaluator.change.git import shown
 from evaluator.errors import InputError
 from evaluator.masking import mask
 from evaluator.model.base import Gap
 from evaluator.model.change import Change
-from evaluator.model.config import Policy
+from evaluator.model.config import Policy, Recipe
 from evaluator.model.verification import Verification
 from evaluator.progress import Progress, silent
 from evaluator.sandbox import Backend, Sandbox, open_sandbox
+from evaluator.sandbox.folder import private_folder
 from evaluator.verification.bench import Bench
 from evaluator.verification.commands import Suite, detect_command
 from evaluator.verification.excuses import Excuses
 from evaluator.verification.golden import direct_command, golden_tests, list_golden, run_golden
 from evaluator.verification.installing import Installer
 from evaluator.verification.rebuilding import build_lines
+from evaluator.verification.services import SuiteServices
 from evaluator.verification.trees import Trees
 from evaluator.verification.visible import WHAT, run_visible
 from evaluator.verification.workspace import Workspace
@@ -40,8 +42,12 @@ def verify(
     backend: Backend = Backend.AUTO,
     exclude: Sequence[Path] = (),
     progress: Progress = silent,
+    recipe: Recipe | None = None,
 ) -> Verification:
-    """`command` is detected if none is given, and gets `env`. `exclude` is not copied. Logs go to `run_folder`."""
+    """`command` is detected if none is given, and gets `env`. `exclude` is not copied. Logs go to `run_folder`.
+
+    `recipe` declares services and a migration. Like `env`, it must not come from the agent's tree.
+    """
     if command is not None and (not command.strip() or "\0" in command):
         raise InputError("The test command is empty. Leave it out to have it detected.")
     hidden = list_golden(golden) if golden else {}
@@ -54,6 +60,7 @@ def verify(
     if script is None:
         return record
 
+    plan = plan_tests(source, recipe or Recipe(), script)
     left_out = [*exclude, run_folder, *([golden] if golden else [])]
     with (
         open_sandbox(
@@ -63,14 +70,16 @@ def verify(
             exclude=left_out,
             resources=policy.limits,
             image=policy.image,
+            shown=host_files(plan),
         ) as sandbox,
-        tempfile.TemporaryDirectory(prefix="evaluator-tests-") as temporary,
+        private_folder() as scratch,
     ):
-        scratch = Path(temporary).resolve()
         shutil.copytree(sandbox.workspace, scratch / "new", symlinks=True)
         trees = Trees(repo, change, scratch / "new", scratch)
+        jobs = Jobs(sandbox, scratch)
+        services = SuiteServices(plan, jobs, policy.limits)
         try:
-            bench = _prepare(Jobs(sandbox, scratch), trees, change, script, env or {}, policy, progress)
+            bench = _prepare(jobs, services, trees, change, script, env or {}, policy, progress)
             if command:
                 run_visible(bench, trees, change, policy.limits.reruns, record)
             if hidden:
@@ -79,13 +88,20 @@ def verify(
         finally:
             _keep_logs(scratch / "logs", run_folder / "logs", sandbox)
     record.runs = bench.records
-    record.notes += bench.installer.notes
-    record.gaps += bench.installer.gaps
+    record.notes += bench.installer.notes + services.notes
+    record.gaps += bench.installer.gaps + services.gaps
     return record
 
 
 def _prepare(
-    jobs: Jobs, trees: Trees, change: Change, script: str, env: Mapping[str, str], policy: Policy, progress: Progress
+    jobs: Jobs,
+    services: SuiteServices,
+    trees: Trees,
+    change: Change,
+    script: str,
+    env: Mapping[str, str],
+    policy: Policy,
+    progress: Progress,
 ) -> Bench:
     suite = Suite.of(trees.source, script)
     workspace = Workspace(jobs.sandbox.workspace, trees.new)
@@ -93,9 +109,8 @@ def _prepare(
     installer.install()
     workspace.keep_installed()
     build = build_lines(trees.source, suite, change)
-    return Bench(
-        jobs, workspace, installer, suite, Excuses(change), build, dict(env), policy.limits.test_seconds, progress
-    )
+    excuses, seconds = Excuses(change, services.excuse), policy.limits.test_seconds
+    return Bench(jobs, workspace, installer, suite, excuses, build, dict(env), seconds, progress, services=services)
 
 
 def _keep_logs(raw: Path, kept: Path, sandbox: Sandbox) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from evaluator.app import Plan, ServedApp, plan_app, serve_app
+from evaluator.app import Plan, ServedApp, host_files, plan_app, serve_app
 from evaluator.model.config import Limits, Recipe
 from evaluator.progress import silent
 from evaluator.sandbox import Backend, Command, Sandbox, open_sandbox
@@ -57,10 +57,12 @@ class Served:
 
 
 @contextmanager
-def served(tmp_path: Path, files: dict, limits: Limits | None = None, **recipe) -> Iterator[Served]:
-    planned = plan(tmp_path, files, **recipe)
+def served(
+    tmp_path: Path, files: dict, limits: Limits | None = None, *, cache=False, resettable=False, **recipe
+) -> Iterator[Served]:
+    planned, limits = plan(tmp_path, files, **recipe), limits or Limits()
     with (
-        open_sandbox(tmp_path / "app", Backend.BUBBLEWRAP) as sandbox,
-        serve_app(planned, sandbox, tmp_path / "run", limits or Limits(), silent) as app,
+        open_sandbox(tmp_path / "app", Backend.BUBBLEWRAP, resources=limits, shown=host_files(planned)) as sandbox,
+        serve_app(planned, sandbox, tmp_path / "run", limits, silent, cache=cache, resettable=resettable) as app,
     ):
         yield Served(app, sandbox, tmp_path / "run")

@@ -168,3 +168,17 @@ def test_processes_are_detected_in_their_folders(tmp_path):
 def test_the_folder_of_a_process_must_exist(tmp_path):
     with pytest.raises(InputError, match="not a folder inside the app"):
         plan(tmp_path, VITE, processes=[{"name": "web", "folder": "missing", "start": "x"}])
+
+
+def test_django_answers_to_localhost_and_gets_its_locked_versions(tmp_path):
+    files = {
+        "manage.py": "import django",
+        "site/settings.py": "DEBUG = env.bool('DEBUG', False)\nALLOWED_HOSTS = env.list('DJANGO_ALLOWED_HOSTS', [])",
+        ".env.example": "DEBUG=True\nDJANGO_ALLOWED_HOSTS=your-domain.example",
+        "pyproject.toml": '[project]\ndependencies = ["django>=4"]',
+        "uv.lock": '[[package]]\nname = "django"\nversion = "4.2.1"\nsource = {registry = "x"}',
+    }
+    [part] = plan(tmp_path, files).parts
+    assert part.env == {"DEBUG": "True", "DJANGO_ALLOWED_HOSTS": "localhost"}
+    assert "django==4.2.1" in part.install[-1].shell
+    assert [" -c " in attempt.command for attempt in part.install[-1].attempts] == [True, False]

@@ -16,7 +16,9 @@ _NODE_INSTALL = re.compile(
     |(?:no-)?immutable|ignore-engines|ignore-scripts|no-audit|no-fund|include=dev|prefer-offline|silent))*""",
     re.X,
 )
-_PIP_INSTALL = re.compile(r"(?:python3? -m )?pip3? install (?:-- .*|-r [\w./-]+\.txt(?: [\w-]+)*)")
+_PIP_INSTALL = re.compile(
+    r"(?:python3? -m )?pip3? install (?:(?:-c \S+/locked\.txt\S )?-- .*|-r [\w./-]+\.txt(?: [\w-]+)*)"
+)
 _NODE_FILES = re.compile(
     r"""package\.json|package-lock\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|bun\.lockb?
     |\.npmrc|\.yarnrc(?:\.yml)?|\.pnpmfile\.cjs|bunfig\.toml|patches/.+|\.yarn/(?:patches|plugins|releases)/.+""",

@@ -33,6 +33,12 @@ _DJANGO_MIGRATE = re.compile(r"python \S*manage\.py migrate\b")
 def with_migrations(reading: Reading) -> Part:
     """What the recipe declares stays."""
     part = reading.part
+    if reading.test_command:
+        has_own_way = any(
+            re.search(rf"{_MAKES_TABLES.pattern}|\.sql\b|alembic", text) for text in reading.tests.values()
+        )
+        found = () if has_own_way else _first(reading, _migrations(reading))
+        return replace(part, migrate=found if part.migrate is None else part.migrate)
     # Django's stack counts its migration as a build, which suits a file but not a server.
     own = tuple(step for step in part.build if _DJANGO_MIGRATE.match(step.attempts[0].command))
     seed = _first(reading, _seeds(reading)) if part.seed is None else part.seed
@@ -60,6 +66,8 @@ def _first(reading: Reading, steps: Iterator[Step], *, even_if_repeated: bool = 
 
 def _run_anyway(reading: Reading) -> str:
     part, package = reading.part, NodeProject(reading.source).package
+    if reading.test_command:
+        return " ".join([reading.test_command, package.expanded("pretest"), package.expanded("test")])
     commands = [step.attempts[0].command for step in part.build] + [part.start if isinstance(part.start, str) else ""]
     return " ".join([*commands, *map(package.expanded, ("prebuild", "build", "postbuild", "prestart", "start"))])
 

@@ -29,14 +29,16 @@ _COULD_USE = (
 )
 
 
-def plan_services(source: Source, parts: list[Part], recipe: Recipe) -> Plan:
+def plan_services(source: Source, parts: list[Part], recipe: Recipe, test_command: str | None = None) -> Plan:
     wanted = recipe.wanted_services
     declared = next((service for name, service in wanted.items() if service.is_postgres(name)), None)
     others = {name: service for name, service in wanted.items() if service is not declared}
     settled = _settled(recipe)
     folders = [part.folder for part in parts]
     readings = {
-        index: Reading(source.at(part.folder), part, tuple(folder for folder in folders if folder != part.folder))
+        index: Reading(
+            source.at(part.folder), part, tuple(folder for folder in folders if folder != part.folder), test_command
+        )
         for index, part in enumerate(parts)
         if _runs_code(part)
     }
@@ -106,7 +108,7 @@ def _postgres(readings: list[Reading], declared: Service | None) -> Postgres:
     databases = [settings.env.get("POSTGRES_DB"), *found.databases]
     return Postgres(
         users=tuple(dict.fromkeys(filter(None, users))),
-        databases=tuple(dict.fromkeys(filter(None, databases))) or ("app",),
+        databases=tuple(dict.fromkeys(filter(None, databases))) or ("app_test" if readings[0].test_command else "app",),
         password=settings.env.get("POSTGRES_PASSWORD"),
         port=settings.port or found.port,
         image=settings.image or next(iter(images), _IMAGE),

@@ -8,7 +8,7 @@ from evaluator.app import workspaces
 from evaluator.app.env_files import all_values
 from evaluator.app.package import Package
 from evaluator.app.plan import Part
-from evaluator.app.source import COMPONENTS, SCRIPTS, Source, without_comments
+from evaluator.app.source import COMPONENTS, SCRIPTS, Source, is_test, without_comments
 
 POSTGRES_URL = re.compile(
     r"""\b(?P<scheme>postgres(?:ql)?(?:\+\w+)?)://(?:(?P<user>[^:@/\s"'`]*)(?::[^\s"'`]*)?@)?
@@ -26,6 +26,17 @@ class Reading:
     part: Part
     others: tuple[str, ...]
     """The folders of the other parts."""
+    test_command: str | None = None
+    """Set where the part is to be tested and not served. Its tests then count among its code."""
+
+    def stand_in_for(self, variable: str) -> str:
+        """In a test run, TEST_DATABASE_URL is set as DATABASE_URL is."""
+        return re.sub(r"^TEST_|_TEST(?=_|$)", "", variable) if self.test_command else variable
+
+    @cached_property
+    def tests(self) -> dict[str, str]:
+        names = self.source.files if self.test_command else []
+        return {name: self.source.read(name) for name in names if is_test(name) and name.endswith((*SCRIPTS, ".py"))}
 
     @cached_property
     def folders(self) -> list[Source]:
@@ -41,6 +52,7 @@ class Reading:
             texts = folder.code(*SCRIPTS, *COMPONENTS, ".py", ".prisma") | {
                 name: folder.read(name) for name in _CONFIGS
             }
+            texts |= self.tests if folder == self.source else {}
             found |= {folder.at(name).folder: _bare(name, text) for name, text in texts.items() if text}
         return {name: text for name, text in found.items() if not name.startswith(inner)}
 

@@ -106,11 +106,14 @@ class Services:
             # PostgreSQL is always asked, since with no sandbox its shared memory would outlive it.
             each.job.running.stop(_SHUTDOWN_SECONDS if saving or each.label == POSTGRES else 0)
 
+    def delete_data(self) -> None:
+        """While none runs."""
+        shutil.rmtree(self._jobs.sandbox.home / SERVICE_DATA, ignore_errors=True)
+
     def start_again(self, *, empty: bool = False) -> str | None:
         """After `stop`. Why one did not come up, if one did not."""
-        data = self._jobs.sandbox.home / SERVICE_DATA
-        if empty and not data.is_symlink():
-            shutil.rmtree(data, ignore_errors=True)
+        if empty:
+            self.delete_data()
         before, self._stopped = self._stopped, {}
         failed = [label for label, each in before.items() if not self._start(label, each.service, each.part)]
         return f"{failed[0]} did not start again" if failed else None

@@ -32,7 +32,7 @@ def database_variables(reading: Reading) -> dict[str, str]:
     names.update(name for library in reading.imports for name in _READ_BY_LIBRARIES.get(library, ()))
     for code in reading.files.values():
         names.update(map(str.upper, _SETTINGS_FIELD.findall(code) if "BaseSettings" in code else ()))
-    found = {name: _template(name, reading) for name in sorted(names - reading.part.env.keys())}
+    found = {name: _template(reading.stand_in_for(name), reading) for name in sorted(names - reading.part.env.keys())}
     return {name: template for name, template in found.items() if template}
 
 
@@ -57,7 +57,7 @@ def _scheme(reading: Reading) -> str:
     """SQLAlchemy takes its driver from the address, unless the app writes that in by itself."""
     code = reading.code
     if not reading.imports & {"sqlalchemy", "flask_sqlalchemy", "sqlmodel"} or re.search(
-        r"""replace\(\s*["']postgresql""", code
+        r"""(?:replace|startswith)\(\s*["'](?:postgresql|://)""", code
     ):
         return "postgresql"
     if written := next((url["scheme"] for url in POSTGRES_URL.finditer(code) if "+" in url["scheme"]), None):
@@ -65,4 +65,5 @@ def _scheme(reading: Reading) -> str:
     listed = "\n".join(map(reading.source.read, ("requirements.txt", "pyproject.toml", "Pipfile")))
     fitting = ("asyncpg", "psycopg") if "create_async_engine" in code else ("psycopg2", "psycopg", "pg8000")
     driver = next((name for name in fitting if re.search(rf"\b{name}\b", listed)), "psycopg2")
-    return "postgresql" if driver == "psycopg2" else f"postgresql+{driver}"
+    # SQLAlchemy 2.1 no longer takes psycopg2 by default. But a driver that is called directly knows no `+`.
+    return "postgresql" if re.search(r"\b(?:psycopg2?|asyncpg)\.connect\(", code) else f"postgresql+{driver}"

@@ -4,6 +4,7 @@ import re
 import shlex
 from dataclasses import replace
 
+from evaluator.app.env_files import example_values, own_values
 from evaluator.app.plan import Part
 from evaluator.app.routes.servers import django_routes
 from evaluator.app.source import Source
@@ -25,4 +26,12 @@ def recognise(source: Source) -> Part | None:
     # --insecure serves the static files even where DEBUG is off.
     insecure = " --insecure" if has_static and "whitenoise.runserver_nostatic" not in settings else ""
     part = project.part("Django", f'{manage} runserver --noreload{insecure} "$PORT"', build=tuple(build))
-    return replace(part, offered_port=8000, routes=tuple(django_routes(modules)))
+    return replace(part, offered_port=8000, routes=tuple(django_routes(modules)), env=_for_localhost(source, settings))
+
+
+def _for_localhost(source: Source, settings: str) -> dict[str, str]:
+    """Settings that come from variables tend to default to production, where Django turns `localhost` away."""
+    read = set(re.findall(r"""["'](\w*(?:ALLOWED_HOSTS|DEBUG))["']""", settings)) - own_values(source).keys()
+    examples = example_values(source)
+    values = {name: examples.get(name) if name.endswith("DEBUG") else "localhost" for name in sorted(read)}
+    return {name: value for name, value in values.items() if value and value.isalnum()}

@@ -11,6 +11,7 @@ from typing import Any
 from evaluator.app.plan import Attempt, Part, Step
 from evaluator.app.services import services_of
 from evaluator.app.source import Source
+from evaluator.app.stacks.python_locks import LOCKS, pins_of
 
 MANIFESTS = ("requirements.txt", "pyproject.toml", "Pipfile")
 DISTRIBUTIONS = {
@@ -34,6 +35,7 @@ DISTRIBUTIONS = {
     "fastapi": "fastapi[standard]",
 }
 """The packages whose names differ from their modules'. FastAPI's extra has what its templates and forms import."""
+PINS = '"$HOME/locked.txt"'
 _OTHER_PLATFORMS = "pywin32|pypiwin32|pywinpty|windows-curses|pyobjc|appnope"
 
 
@@ -55,23 +57,31 @@ class PythonProject:
         folder = self.source.folder
         make_environment, shell = environment(folder)
         requirements, notes = self._requirements()
-        names = [re.split(r"[^\w.-]", line.strip())[0].lower() for line in requirements]
+        names = list(map(name_of, requirements))
         extra = [runner] if runner and runner not in names else []
         return Part(
             stack=stack,
             folder=folder,
             role="server",
             start=start,
-            install=(make_environment, Step(folder, self._install(requirements, extra))),
+            install=(make_environment, self._install(requirements, extra)),
             build=tuple(Step.of(folder, command) for command in build),
             shell=shell,
             services=services_of(names),
             notes=notes,
         )
 
-    def _install(self, requirements: list[str], extra: list[str]) -> tuple[Attempt, ...]:
-        if not self.source.has("requirements.txt"):
-            return (Attempt(f"pip install -- {shlex.join(requirements + extra)}"),)
+    def _install(self, requirements: list[str], extra: list[str]) -> Step:
+        folder, wanted = self.source.folder, shlex.join(requirements + extra)
+        if self.source.has("requirements.txt"):
+            return Step(folder, self._from_file(requirements, extra))
+        if not self.pins:
+            return Step.of(folder, f"pip install -- {wanted}")
+        note = "The locked Python packages could not be installed, so pip chose versions."
+        attempts = Attempt(f"pip install -c {PINS} -- {wanted}"), Attempt(f"pip install -- {wanted}", ".", note)
+        return Step(folder, attempts, shell=f"printf '%s\\n' {shlex.join(self.pins)} > {PINS}\n")
+
+    def _from_file(self, requirements: list[str], extra: list[str]) -> tuple[Attempt, ...]:
         kept = [line for line in requirements if not re.match(_OTHER_PLATFORMS, line, re.I)]
         portable = f"printf '%s\\n' {shlex.join(kept)} > .portable.txt && " + shlex.join(
             ["pip", "install", "-r", ".portable.txt", *extra]
@@ -88,6 +98,10 @@ class PythonProject:
     @cached_property
     def pyproject(self) -> dict[str, Any]:
         return read_toml(self.source.read("pyproject.toml"))
+
+    @cached_property
+    def pins(self) -> list[str]:
+        return pins_of(read_toml(self.source.read(self.source.first(*LOCKS))))
 
     def declared(self) -> list[str] | None:
         """The requirements that its files list, in pip's notation. None if no file lists any."""
@@ -125,6 +139,10 @@ def environment(folder: str) -> tuple[Step, str]:
     return Step.of(
         folder, f'python3 -m venv "{venv}"', "Making a Python environment"
     ), f'export PATH="{venv}/bin:$PATH"\n'
+
+
+def name_of(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement.strip())[0].lower()
 
 
 def read_toml(text: str) -> dict[str, Any]:

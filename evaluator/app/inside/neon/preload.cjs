@@ -1,5 +1,5 @@
 // Loaded into each Node process of an app that uses Neon's driver, which reaches PostgreSQL over HTTPS and WebSockets.
-// For a database on localhost it calls port 443, where no server in the sandbox may listen. This process answers itself.
+// For a database on localhost it calls port 443, where nothing may listen. So this process answers itself.
 const { randomUUID } = require("node:crypto");
 const net = require("node:net");
 const tls = require("node:tls");

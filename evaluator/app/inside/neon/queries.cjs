@@ -1,4 +1,4 @@
-// The driver's `neon()`: one query, or the queries of one transaction, as JSON. Values travel as text, and rows as arrays.
+// The driver's `neon()`: one query, or the queries of one transaction, as JSON. Values are text, and rows are arrays.
 const { json } = require("node:stream/consumers");
 const { exchange } = require("./wire.cjs");
 

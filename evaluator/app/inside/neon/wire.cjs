@@ -1,4 +1,4 @@
-// As much of PostgreSQL's protocol as it takes to log in with a password and run queries. The app may have no other driver.
+// As much of PostgreSQL's protocol as it takes to log in and run queries. The app may have no other driver.
 const net = require("node:net");
 const { buffer } = require("node:stream/consumers");
 
