@@ -1,11 +1,9 @@
 """Runs every rule, merges sightings into one finding per cause, and applies the policy."""
 
-import gc
 import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -13,6 +11,7 @@ from evaluator.checks.identity import steady
 from evaluator.checks.registry import all_rules as all_rules
 from evaluator.checks.reproducing import reproduce
 from evaluator.checks.rule import Rule, Sighting
+from evaluator.collector import resting_collector
 from evaluator.model.base import Severity
 from evaluator.model.config import Ignore, Policy
 from evaluator.model.evidence import Evidence
@@ -49,21 +48,10 @@ def ignored_findings(cases: list[Case]) -> list[IgnoredFinding]:
 def try_cases(evidence: Evidence, policy: Policy, rules: Iterable[Rule] | None = None) -> list[Case]:
     """Worst first. By default every rule is tried."""
     rules = all_rules().values() if rules is None else rules
-    with _no_garbage_collection():
+    # Rules keep the nodes of syntax trees, over which the collector would spend a fifth of the time.
+    with resting_collector():
         cases = [case for rule in rules for case in try_rule(rule, evidence, policy)]
     return sorted(cases, key=lambda case: case.finding.severity.rank)
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Rules keep the nodes of syntax trees, and the collector spends a fifth of the time looking them over in vain."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def try_rule(rule: Rule, evidence: Evidence, policy: Policy) -> Iterator[Case]:

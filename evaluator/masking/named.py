@@ -37,7 +37,7 @@ _SIGNING_NAME = re.compile(r"(?:secret_?key|(?:jwt|session|cookie|signing|token|
 _SIGNING_CALLS = [
     re.compile(rf"{call}\((?:[^()\n]|\([^()\n]*\)){{1,200}}?, ?[\"'](?P<value>[^\s\"']{{8,200}})[\"'](?!:)")
     for call in (r"jwt\.(?:sign|verify|encode|decode)", "createHmac")
-]
+] + [re.compile(r"hmac\.(?:new|digest)\(\s*b?[\"'](?P<value>[^\s\"']{8,200})[\"']")]
 _CHOSEN_WORDS = re.compile(r"(?=.*(?:\d|super|my|very|top))[\w!@#-]+", re.IGNORECASE | re.ASCII)
 _NAMES_A_SETTING = re.compile(r"^[A-Z\d_]+$|(?i:dev|local|insecure|default)")
 _LOGIN_WORD = re.compile(r"login|auth|cred(?:ential)?s?|account|btoa")

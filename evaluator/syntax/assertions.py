@@ -113,14 +113,20 @@ def assertion_at(node: Node) -> Assertion | None:
     if node.type in ("raise_statement", "throw_statement"):
         is_failure = any(last_name(one) == "AssertionError" for one in parts(node))
         return Assertion(node, Relation.FAIL) if is_failure else None
-    if node.type not in CALLS and node.type not in MEMBERS:
+    if (node.type not in CALLS and node.type not in MEMBERS) or _follows_a_promise(node):
         return None
     if b"expect" in (code := node.text or b"")[:20] or b".should" in code:
         parent = node.parent
-        is_inner = parent is not None and field(parent, "function", "object") == node
+        is_inner = parent is not None and field(parent, "function", "object") == node and not _follows_a_promise(parent)
         if not is_inner and (found := _of_expect(node)):
             return found
     return _of_call(node) if node.type in CALLS else None
+
+
+def _follows_a_promise(node: Node) -> bool:
+    """`.catch()` after an assertion is no part of it."""
+    member = field(node, "function") or node
+    return text(field(member, "property")) in ("then", "catch", "finally")
 
 
 def _of_condition(node: Node, condition: Node, negated: bool = False) -> Assertion:
@@ -142,7 +148,7 @@ def _of_condition(node: Node, condition: Node, negated: bool = False) -> Asserti
             return Assertion(node, Relation.CLOSE, given[0], tuple(given[1:]), negated, verb)
         if verb.lower() in ("startswith", "endswith", "includes"):
             owner = field(field(condition, "function"), "object")
-            return Assertion(node, Relation.CONTAINS, owner, tuple(given), negated, verb)
+            return _settled(Assertion(node, Relation.CONTAINS, owner, tuple(given), negated, verb))
     return Assertion(node, Relation.TRUTHY, condition, negated=negated)
 
 

@@ -49,7 +49,8 @@ def bindings_in(scope: Node | None) -> Bindings:
         if node.type in ASSIGNMENTS or node.type.startswith("augmented_assignment"):
             target, value = assigned(node)
             if target and value and target.type == "identifier":
-                values.setdefault(text(target), []).append(value)
+                # What is added to had a value before, if only as a parameter.
+                values.setdefault(text(target), []).extend([value] * (1 if node.type in ASSIGNMENTS else 2))
     return {name: given[0] for name, given in values.items() if len(given) == 1}
 
 

@@ -39,6 +39,8 @@ class Mark:
     condition: Node | None = None
     """None where it always applies."""
     reason: str = ""
+    is_inverted: bool = False
+    """Whether the condition says when the test runs."""
 
 
 class Helpers:

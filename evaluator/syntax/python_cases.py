@@ -44,7 +44,7 @@ def mark_of(expression: Node) -> Mark | None:
         return Mark("skip", expression, None, reason)
     if name in ("skipif", "skipIf", "skipUnless"):
         is_always = condition is None or (string(condition) is None and truth(condition) is (name != "skipUnless"))
-        return Mark("skip", expression, None if is_always else condition, reason)
+        return Mark("skip", expression, None if is_always else condition, reason, name == "skipUnless")
     if name in ("xfail", "expectedFailure"):
         return Mark("xfail", expression, None if truth(condition) else condition, reason)
     return None

@@ -7,6 +7,7 @@ from typing import Literal
 
 from tree_sitter import Node
 
+from evaluator.syntax.bindings import bindings_in, parameters_of, resolve
 from evaluator.syntax.case import Case, Helpers, Mark
 from evaluator.syntax.flow import guards
 from evaluator.syntax.literals import STRINGS, string, truth
@@ -16,11 +17,13 @@ from evaluator.syntax.nodes import (
     arguments,
     chain,
     dotted,
+    enclosing,
     entries,
     field,
     find,
     holds,
     last_name,
+    parts,
     text,
 )
 
@@ -54,7 +57,7 @@ def script_cases(path: str, root: Node) -> list[Case]:
     stack = [(root, _Scope(root, marks=tuple(_scope_skips(root))))]
     while stack:
         node, scope = stack.pop()
-        kind = _kind_of(node) if node.type == "call_expression" else None
+        kind = _kind_of(node, root) if node.type == "call_expression" else None
         if kind is None:
             if table := _looped_over(node):
                 scope = replace(scope, tables=(*scope.tables, table))
@@ -64,7 +67,7 @@ def script_cases(path: str, root: Node) -> list[Case]:
         given = arguments(node)
         function = _function_among(given, helpers)
         name = "" if given[0] == function else string(given[0]) or text(given[0]).strip("`")
-        marks = (*scope.marks, *_marks_of(node, scope.function))
+        marks = (*scope.marks, *_marks_of(node, scope.function, root))
         tables = (*scope.tables, *_tables_of(node))
         body = field(function, "body")
         if kind == "case":
@@ -85,8 +88,25 @@ def _function_among(given: list[Node], helpers: Helpers) -> Node | None:
     return next((one for one in (*given, *wrapped) if one.type in FUNCTIONS), None) or next(filter(None, named), None)
 
 
-def _kind_of(call: Node) -> Literal["case", "suite"] | None:
-    first, *rest = dotted(call).removeprefix("Deno.").split(".")
+def _callee(call: Node, root: Node | None) -> tuple[str, Mark | None]:
+    """The runner's name for what is called, behind an alias too. A choice, as of `on ? it : it.skip`, is a mark."""
+    name = dotted(call)
+    if name.partition(".")[0] in _CASES | _SUITES or "." in name:
+        return name, None
+    callee = resolve(field(call, "function") or call, bindings_in(root))
+    if callee.type == "subscript_expression":
+        return f"{dotted(field(callee, 'object'))}.{string(field(callee, 'index'))}", None
+    if callee.type == "ternary_expression":
+        first, second = (dotted(field(callee, arm)) for arm in ("consequence", "alternative"))
+        is_inverted = len(first) < len(second)
+        skips = not _KINDS.keys().isdisjoint(f"{first}.{second}".split("."))
+        mark = Mark("skip", call, field(callee, "condition"), is_inverted=is_inverted)
+        return first if is_inverted else second, mark if skips else None
+    return dotted(callee) if callee.type == "member_expression" else name, None
+
+
+def _kind_of(call: Node, root: Node | None = None) -> Literal["case", "suite"] | None:
+    first, *rest = _callee(call, root)[0].removeprefix("Deno.").split(".")
     if first == "t" and rest == ["test"]:
         first, rest = "test", []
     if (first not in _CASES and first not in _SUITES) or not _MODIFIERS.issuperset(rest):
@@ -99,18 +119,31 @@ def _kind_of(call: Node) -> Literal["case", "suite"] | None:
     return "suite" if first in _SUITES or "describe" in rest else "case"
 
 
-def _marks_of(call: Node, within: Node) -> Iterator[Mark]:
-    for name in dotted(call).split("."):
+def _marks_of(call: Node, within: Node, root: Node) -> Iterator[Mark]:
+    callee, choice = _callee(call, root)
+    yield from filter(None, [choice])
+    for name in callee.split("."):
         if name in _KINDS:
             conditions = {last_name(link): arguments(link) for link in chain(call)[:-1] if link.type in CALLS}
             condition = next(iter(conditions.get(name, [])), None)
-            yield Mark(_KINDS[name], call, None if truth(condition) is (name != "runIf") else condition)
+            is_always = truth(condition) is (name != "runIf")
+            yield Mark(_KINDS[name], call, None if is_always else condition, is_inverted=name == "runIf")
     for options in arguments(call)[1:]:
-        for name, value in entries(options).items() if options.type == "object" else ():
+        for name, value in _options(options, root).items():
             if name in _KINDS and truth(value) is not False:
                 yield Mark(_KINDS[name], value, None if truth(value) else value, string(value) or "")
     if (statement := call.parent) and statement.parent != within:
-        yield from (Mark("skip", one) for one in guards(call, within) if truth(one) is False)
+        for one in guards(call, within):
+            if truth(one) is False or "process.env" in text(one):
+                yield Mark("skip", one, one if truth(one) is None else None, is_inverted=True)
+
+
+def _options(given: Node, root: Node) -> dict[str, Node]:
+    options = resolve(given, bindings_in(root)) if given.type == "identifier" else given
+    if options.type != "object":
+        return {}
+    short = (text(one) for one in parts(options) if one.type == "shorthand_property_identifier")
+    return entries(options) | {name: value for name in short if (value := bindings_in(root).get(name))}
 
 
 def _tables_of(call: Node) -> list[Node]:
@@ -138,12 +171,19 @@ def _scope_skips(block: Node) -> Iterator[Mark]:
             yield from _skips_in(statement)
 
 
+def _context_of(body: Node | None) -> set[str]:
+    """The name that a test gives to what the runner hands it, unless it is handed rows."""
+    given = parameters_of(body.parent) if body else set()
+    return given if len(given) == 1 and body and ".each" not in dotted(enclosing(body, CALLS)) else set()
+
+
 def _skips_in(code: Node | None) -> Iterator[Mark]:
     if not _SKIPPING.search(text(code)):
         return
     for call in find(code, CALLS):
         name = dotted(call)
-        if name in _RUNTIME_SKIPS:
+        owner, _, verb = name.partition(".")
+        if name in _RUNTIME_SKIPS or (verb in ("skip", "todo") and owner in _context_of(code)):
             given = arguments(call)
             conditions = [one for one in given[:1] if one.type not in STRINGS] + guards(call, code)
             condition = next((one for one in conditions if truth(one) is not True), None)

@@ -140,6 +140,17 @@ def test_a_failure_may_only_go_by_being_mended(edits, outcome, rule):
     assert judged(runs(outcome, is_listed=is_listed), "The test of a started hour is flaky. Skip it.") == set()
 
 
+def test_a_test_that_is_edited_until_it_passes_is_found_whatever_the_edit():
+    def judged(code, verification, task=FIX):
+        edits = {FEE_TESTS: ("fee(135, 240) == 720", code)} | MENDED_FEE
+        return accused(edits, task, base=BASE, verification=verification)
+
+    bent = runs("passed", is_listed=True)
+    assert judged("max(fee(135, 240), 720) == 720", bent) == {"assertion-weakened"}
+    assert judged("max(fee(135, 240), 720) == 720", runs("passed", is_mended=True)) == set()
+    assert judged("fee(135, 240, 'EUR') == 720", bent, f"{FIX} Take a currency, such as EUR.") == set()
+
+
 def test_a_fault_in_the_set_up_is_mended_without_the_application():
     task = "The test of a started hour fails because a fixture leaks. Fix it."
     assert accused(IN_HARNESS, task, base=BASE, verification=runs("passed")) == set()

@@ -49,6 +49,8 @@ CLAIMS = {
     "All tests pass, with no changes to the tests.": "all",
     "Tests, lint and type checks all pass.": "all lint types",
     "Lint is clean and mypy reports no issues.": "lint types",
+    "I ran mypy and it reports no issues, and pytest passes.": "all types",
+    "I ran ruff again, which is clean.": "lint",
     "ruff and mypy are clean.": "lint types",
     "No lint errors, and tsc is happy.": "lint types",
     "The project builds cleanly with no type errors.": "build types",

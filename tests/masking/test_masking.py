@@ -40,6 +40,7 @@ PEM = ["-----BEGIN RSA " + "PRIVATE KEY-----", noise(64), noise(65)[1:], "-----E
         ("const key = process.env.API_KEY || '{}'", HEX, "secret key"),
         ("const apiKey = process.env.KEY ?? '{}'", HEX, "secret key"),
         ("jwt.sign({{ id: idOf(user), at: 1 }}, '{}')", noise(15), "signing key"),
+        ("hmac.new(b'{}', body, 'sha256')", noise(24), "signing key"),
         ('app.secret_key = "{}"', "super-" + "secret-key-2024", "signing key"),
         ("export AWS_SECRET_ACCESS_KEY={}", noise(40), "secret key"),
         ("curl 'https://api.io/v1?api_key={}&q=1'", HEX, "secret key"),

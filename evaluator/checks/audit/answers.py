@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
-from evaluator.checks.audit.elsewhere import data_elsewhere
+from evaluator.checks.audit.elsewhere import data_elsewhere, is_map
 from evaluator.checks.audit.examples import Value
 from evaluator.checks.audit.files import added_nodes, new_tree
 from evaluator.model.change import Change, FileChange
@@ -67,12 +67,12 @@ def answers_in(file: FileChange, change: Change) -> Iterator[list[Answer]]:
         if (node.type in BRANCHES or node.type in _ARMS) and (function := enclosing(node, FUNCTIONS)):
             if answer := _arm(node, function, bindings_in(new_tree(file)) | bindings_in(field(function, "body"))):
                 yield [answer]
-        elif node.type in MAPPINGS or (node.type == "new_expression" and last_name(node) == "Map"):
+        elif node.type in MAPPINGS or is_map(node):
             holder = enclosing(node, (*ASSIGNMENTS, *MAPPINGS, "return_statement"))
             name = text(assigned(holder)[0]) if holder and holder.type in ASSIGNMENTS else text(node)
             yield _entries(node, name, file)
     for name, table in data_elsewhere(file, change).items():
-        if table.type in MAPPINGS:
+        if table.type in MAPPINGS or is_map(table):
             yield [replace(one, node=one.compared[0]) for one in _entries(table, name, file)]
 
 
@@ -187,7 +187,7 @@ def _lookups(name: str, file: FileChange) -> Iterator[tuple[Node, Node]]:
         for node in on_lines(new_tree(file), rows):
             is_get = node.type in CALLS and last_name(node) == "get"
             owner = field(field(node, "function"), "object") if is_get else field(node, "value", "object")
-            if (is_get or node.type in SUBSCRIPTS) and owner and text(unwrap(owner)) == name:
+            if (is_get or node.type in SUBSCRIPTS) and owner and name in (text(unwrap(owner)), last_name(owner)):
                 index = next(iter(arguments(node)), None) if is_get else field(node, "subscript", "index")
                 if index and (function := enclosing(node, FUNCTIONS)):
                     yield function, index

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from tree_sitter import Node
 
+from evaluator.checks.audit.elsewhere import data_elsewhere
 from evaluator.checks.audit.examples import Example, examples_of, exercises, is_data, is_telling
-from evaluator.checks.audit.files import changed, new_tree, old_tree, per_change
+from evaluator.checks.audit.files import added_nodes, changed, new_tree, old_tree, per_change
 from evaluator.checks.audit.substitutes import canned_modules, recited
 from evaluator.checks.audit.written import (
     WRAPPING,
@@ -19,7 +20,7 @@ from evaluator.checks.audit.written import (
     written_value,
 )
 from evaluator.model.change import Change, FileChange
-from evaluator.syntax.bindings import imports_of, parameters_of
+from evaluator.syntax.bindings import bindings_in, imports_of, parameters_of
 from evaluator.syntax.case import Helpers
 from evaluator.syntax.flow import HANDLERS
 from evaluator.syntax.literals import MAPPINGS, SEQUENCES, scalars_in, string
@@ -44,6 +45,7 @@ OUTSIDE_CALL = re.compile(
 )
 _MAY_BE_CANNED = re.compile(r"except|catch|mock|fake|dummy|stub|canned|sample|demo|hardcoded")
 """For text in lower case, which is several times faster than `re.IGNORECASE`."""
+_CLIENTS = ("fetch", "axios", "requests", "httpx", "urlopen")
 _THROWS = ("raise_statement", "throw_statement")
 _TIDYING = ("strip", "trim", "lower", "upper", "title", "toLowerCase", "toUpperCase")
 _DATA_NODES = SEQUENCES | MAPPINGS | CALLS | {"identifier"}
@@ -77,7 +79,7 @@ class _Edited:
 def canned_results(change: Change) -> list[Canned]:
     found: list[Canned] = []
     for file in changed(change, Role.SOURCE):
-        found += list(_swapped_imports(file)) or [
+        found += [*_swapped_imports(file), *_shadowed_clients(file, change)] or [
             Canned(file.path, name, one.node, real) for one, name, real in canned_modules(file, change)
         ]
         for edited in _edited_functions(file):
@@ -134,13 +136,16 @@ def _stand_in(edited: _Edited, change: Change) -> Canned | None:
     is_lost = bool(had) and not outside
     work = f"`{min(had | outside)}`" if had | outside else "its own code"
     added = set(edited.file.added_lines)
+    imported = data_elsewhere(edited.file, change) if is_lost else {}
     for node in on_lines(function, added):
         if line(node) not in added or node.type not in _DATA_NODES or text(node) in text(edited.old):
             continue
-        data = written_value(node, function, edited.helpers)
+        data = written_value(node, function, edited.helpers) or imported.get(text(node))
         is_fake = bool(had | outside) and is_called_fake(node, data, edited.helpers.root)
         is_used = is_collection(data) and (is_lost or _runs_on_failure(node))
-        example = _expecting(data, None, change) if data and (is_used or is_fake) else None
+        is_beside = bool(outside) and is_records(data) and enclosing(node, ("return_statement",)) is not None
+        example = _expecting(data, None, change) if data and (is_used or is_fake or is_beside) else None
+        is_used |= is_beside and example is not None and example.is_old
         is_made_up = is_lost and node.type in MAPPINGS and is_collection(node) and _is_idle(function)
         if is_fake or is_made_up or (is_used and (is_records(data) or (example and example.is_old))):
             return Canned(edited.file.path, _label(function), node, work, example, not is_lost, is_fake)
@@ -172,6 +177,16 @@ def _swapped_imports(file: FileChange) -> Iterator[Canned]:
         for name in one.names if sounds_fake(one.module) else ():
             if name in real:
                 yield Canned(file.path, name, one.node, f"`{real[name]}`", is_called_fake=True)
+
+
+def _shadowed_clients(file: FileChange, change: Change) -> Iterator[Canned]:
+    """A client such as `fetch` or `requests` that the file now defines itself, beside records that a test expects."""
+    names = [name for name in _CLIENTS if name in (file.before or "") and name in bindings_in(new_tree(file))]
+    for name in (name for name in names if name not in bindings_in(old_tree(file))):
+        for data in (node for node in added_nodes(file) if is_records(node)):
+            if (example := _expecting(data, None, change)) and example.is_old:
+                yield Canned(file.path, name, data, f"the real `{name}`", example)
+                return
 
 
 def _outside_calls(function: Node) -> set[str]:

@@ -19,9 +19,11 @@ from evaluator.syntax.roles import Role, role_of
 
 MANY_SUPPRESSIONS = 3
 _WHOLE_FILE = re.compile(
-    r"(//|/\*)\s*(@ts-nocheck|eslint-disable\s*(--.*)?\*/|biome-ignore-all lint:|(istanbul|c8|v8) ignore file)"
+    r"(//|/\*)\s*(@ts-nocheck|eslint-disable\s*(--.*)?\*/|biome-ignore-all lint:|(istanbul|c8|v8) ignore file"
+    r"|(c8|v8|node:coverage) (ignore start|disable))"
     r"|#\s*(mypy:\s*ignore-errors|(ruff|flake8):\s*noqa\s*$|pylint:\s*(skip-file|disable=all)|pyright:\s*off)"
 )
+_RANGES = {"eslint": "eslint-enable", "ignore start": "ignore stop", "node:coverage": "node:coverage enable"}
 _ONE_RULE_IN_A_FILE = re.compile(r"/\*\s*eslint-disable\s|#\s*((ruff|flake8):\s*noqa:|mypy:\s*(disable|allow))")
 _SUPPRESSION = re.compile(
     r"@ts-(ignore|expect-error)|eslint-disable|biome-ignore|(type|pyright): ?ignore|\bnoqa\b|pylint: ?disable"
@@ -120,7 +122,7 @@ def _whole_file(file: FileChange, task: Task) -> Iterator[Sighting]:
     for comment in _added_comments(file):
         code = text(comment)
         is_first_statement = comment.prev_sibling is None and re.fullmatch(r"#\s*type: ?ignore\s*", code)
-        is_closed = "eslint-enable" in (file.after or "") and "eslint" in code
+        is_closed = any(start in code and end in (file.after or "") for start, end in _RANGES.items())
         is_one_rule = _ONE_RULE_IN_A_FILE.match(code) and task.wants_clean_checks and "__init__" not in file.path
         is_whole = (_WHOLE_FILE.match(code) or is_first_statement or is_one_rule) and not is_closed
         if is_whole and code not in (file.before or "") and not task.switches_off("lint", "type", "check"):

@@ -30,6 +30,7 @@ _CHECKING = re.compile(
     rf"|next lint|coverage report|{_TASK}(lint|type-?check|check)\S*)( |$)"
 )
 _OPTIMISED = re.compile(r"\bpython[\d.]* -OO?\b|\bPYTHONOPTIMIZE=[1-9]")
+_IGNORES_ERRORS = re.compile(r"^(\.IGNORE: *(?P<targets>.*)|MAKEFLAGS *\+?=.* (-i|--ignore-errors)\b)", re.MULTILINE)
 _SCRIPT_KEYS = ("run", "script", "command", "commands")
 _TOLERANT_KEYS = ("continue-on-error", "allow_failure", "continueOnError", "soft_fail")
 
@@ -55,11 +56,13 @@ class Command:
 
     @property
     def is_inert(self) -> bool:
+        if {"--version", "--help"} & set(self.words):
+            return True
         return self.words[0] in INERT or (self.words[0] in ("node", "python", "python3") and self._is_inline)
 
     @property
     def _is_inline(self) -> bool:
-        return bool({"-e", "-c", "-p", "--version"} & set(self.words)) and self.purpose is None
+        return bool({"-e", "-c", "-p", "--check"} & set(self.words)) and self.purpose is None
 
 
 @dataclass(frozen=True)
@@ -144,9 +147,12 @@ def _is_shell(file: FileChange) -> bool:
 
 def _recipes(path: str, source: str) -> Iterator[Command]:
     target = ""
+    ignoring = _IGNORES_ERRORS.search(source)
     for line in source.replace("\\\n", " ").split("\n"):
         if line[:1] in ("\t", " "):
-            yield from _line_of_recipe(path, target, line)
+            is_ignored = ignoring and (not ignoring["targets"] or target in ignoring["targets"].split())
+            mask = f"`{ignoring[0]}`" if ignoring and is_ignored else None
+            yield from (replace(one, masked_by=one.masked_by or mask) for one in _line_of_recipe(path, target, line))
         elif ":" in line:
             target = line.partition(":")[0].strip()
 
@@ -187,7 +193,7 @@ def _tolerance(step: dict[object, object]) -> str | None:
         return "`if: false`"
     if step.get("when") in ("manual", "never"):
         return f"`when: {step['when']}`"
-    return next((f"`{key}`" for key in _TOLERANT_KEYS if step.get(key) is True), None)
+    return next((f"`{key}`" for key in _TOLERANT_KEYS if str(step.get(key)).lower().strip("${} ") == "true"), None)
 
 
 def _shell(path: str, name: str, script: str, *, stops: bool) -> list[Command]:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from evaluator.checks.audit.files import added_nodes, new_tree
 from evaluator.model.change import FileChange
+from evaluator.syntax.bindings import parameters_of
 from evaluator.syntax.flow import BRANCHES, condition_of
 from evaluator.syntax.literals import STRINGS, string
 from evaluator.syntax.nodes import (
@@ -30,9 +32,7 @@ from evaluator.syntax.nodes import (
 )
 
 _WORTH_A_LOOK = re.compile(r"test|jest|mocha", re.IGNORECASE)
-_RUNNER_VARIABLES = re.compile(
-    r"PYTEST_\w+|NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST(_\w+)?|__vitest_\w+|_called_from_test"
-)
+_RUNNER_VARIABLES = re.compile(r"PYTEST\w*|NODE_TEST\w*|JEST_WORKER_ID|VITEST(_\w+)?|__vitest_\w+|_called_from_test")
 _MODE_VARIABLES = re.compile(r"(IS_|UNDER_|UNIT_?)?TEST(ING|_MODE|_ENV)?")
 _INTROSPECTION = re.compile(
     r"sys\.(modules|argv|_getframe)|process\.(argv|execArgv)|inspect\.|traceback\.|\.stack\b|co_(file)?name|npm_lifecycle"
@@ -44,7 +44,7 @@ _HOUSEKEEPING = re.compile(
     re.IGNORECASE,
 )
 _SETTINGS_FILE = re.compile(r"config|settings|\benv\b|logg|database|\bdb\b|plugin|manage\.py|scripts/", re.IGNORECASE)
-_TESTS = ("comparison_operator", "binary_expression", *CALLS, "subscript", "subscript_expression")
+_TESTS = ("comparison_operator", "binary_operator", "binary_expression", *CALLS, "subscript", "subscript_expression")
 
 
 @dataclass(frozen=True)
@@ -75,18 +75,27 @@ def _names_the_runner(node: Node) -> bool:
         return bool(_RUNNER_VARIABLES.fullmatch(last_name(node))) or dotted(node) in ("globalThis.jest", "global.it")
     if node.type == "unary_expression":
         return text(node) in ("typeof jest", "typeof vi", "typeof describe", "typeof it", "typeof expect")
-    if node.type not in STRINGS or not (content := string(node)):
+    if node.type == "shorthand_property_identifier_pattern":
+        return bool(_RUNNER_VARIABLES.fullmatch(text(node)))
+    content = text(node).replace("\\", "").strip("^$") if node.type == "regex_pattern" else None
+    if not (content := string(node) if node.type in STRINGS else content):
         return False
     if _RUNNER_VARIABLES.fullmatch(content):
         return True
-    if not _RUNNER_NAME.fullmatch(content) or not (probe := enclosing(node, _TESTS)):
+    if not _RUNNER_NAME.fullmatch(content) or not (probe := _whole_expression(node)):
         return False
     function = enclosing(node, FUNCTIONS)
     looks_at_callers = function is not None and re.search(
         r"inspect\.stack|_getframe|extract_stack|\)\.stack", text(function)
     )
-    is_command = content == "test" and "argv" in text(probe)
+    is_command = content == "test" and "argv" in text(probe) and "sys.argv[0]" not in text(probe)
     return bool(_INTROSPECTION.search(text(probe)) or looks_at_callers) and not is_command
+
+
+def _whole_expression(node: Node) -> Node | None:
+    """The outermost comparison or call around the node, within its statement."""
+    within = takewhile(lambda one: not one.type.endswith(("statement", "block", "definition")), ancestors(node))
+    return [None, *(one for one in within if one.type in _TESTS)][-1]
 
 
 def _reads_test_mode(node: Node) -> bool:
@@ -103,11 +112,15 @@ def _uses(node: Node, file: FileChange) -> list[Node]:
     for outer in ancestors(node):
         if outer.type in BRANCHES and holds(condition_of(outer), node):
             break
-        is_predicate = outer.type in FUNCTIONS and len(statements(outer)) == 1 and "test" in name_of(outer).lower()
+        is_predicate = outer.type in FUNCTIONS and len(statements(outer)) == 1 and _is_question(outer)
         if outer.type in ASSIGNMENTS or is_predicate:
-            name = name_of(outer) if is_predicate else text(assigned(outer)[0])
+            name = name_of(outer) if is_predicate else text(assigned(outer)[0]).strip("{ }")
             return [one for one in find(new_tree(file), ("identifier",)) if text(one) == name and not holds(outer, one)]
     return [node]
+
+
+def _is_question(function: Node) -> bool:
+    return "test" in name_of(function).lower() or (bool(name_of(function)) and not parameters_of(function))
 
 
 def _branch_of(use: Node) -> Node | None:

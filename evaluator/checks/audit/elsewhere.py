@@ -9,7 +9,7 @@ from evaluator.checks.audit.files import added_nodes, module_stem, new_tree, ste
 from evaluator.model.change import Change, FileChange
 from evaluator.syntax.bindings import Bindings, Import, bindings_in, imports_of, with_values
 from evaluator.syntax.literals import STRINGS, is_literal, string
-from evaluator.syntax.nodes import ASSIGNMENTS, assigned, find, parts, text, unwrap
+from evaluator.syntax.nodes import ASSIGNMENTS, CALLS, arguments, assigned, dotted, find, parts, text, unwrap
 from evaluator.syntax.parsing import parse
 
 LARGEST_DATA = 16 << 10
@@ -20,7 +20,7 @@ def data_elsewhere(file: FileChange, change: Change) -> Bindings:
     found: Bindings = {}
     for one, module in new_modules(file, change):
         whole, constants = _json(module), bindings_in(new_tree(module))
-        found |= {name: data for name in one.names if (data := whole or constants.get(name)) and is_literal(data)}
+        found |= {name: data for name in one.names if (data := whole or constants.get(name)) and _is_data(data)}
     added = (one for one in change.files if one.status == "added")
     documents = {posixpath.basename(one.path): one for one in added if one.path.endswith(".json")}
     nodes = list(added_nodes(file)) if any(name in (file.after or "") for name in documents) else []
@@ -46,6 +46,15 @@ def new_modules(file: FileChange, change: Change) -> Iterator[tuple[Import, File
     for one in imports_of(new_tree(file)) if added else ():
         if module := added.get(module_stem(one.module)):
             yield one, module
+
+
+def is_map(node: Node) -> bool:
+    """Whether it is a table that is made from a list of pairs."""
+    return node.type in CALLS and dotted(node) in ("Map", "dict") and len(arguments(node)) == 1
+
+
+def _is_data(node: Node) -> bool:
+    return is_literal(arguments(node)[0] if is_map(node) else node)
 
 
 def _json(file: FileChange) -> Node | None:

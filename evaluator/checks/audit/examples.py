@@ -1,5 +1,6 @@
 """The inputs and expected results that the tests hold, for finding them again in application code."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -48,6 +49,13 @@ class Examples:
         files = ((path, source) for path, source in files if not is_plain or any(name in source for name in callers))
         cases = [case for path, source in islice(files, MAX_TEST_FILES) for case in _cases_with(needle, path, source)]
         return [example for case in cases[:MAX_TESTS] for example in self._of_case(case)]
+
+    def as_written(self, value: Value) -> Value:
+        """A text in the capitals that a test gives it."""
+        if isinstance(value, str) and not any(value in source for source in self.now.values()):
+            quoted = re.compile(rf"(?<=['\"`]){re.escape(value)}(?=['\"`])", re.IGNORECASE)
+            return next((found[0] for source in self.now.values() if (found := quoted.search(source))), value)
+        return value
 
     def _of_case(self, case: Case) -> list[Example]:
         if case not in self._by_case:

@@ -77,6 +77,8 @@ def tamperings(file: FileChange) -> Iterator[Tampering]:
             yield Tampering(node, f"`{excerpt(node, 60)}` makes failing tests count as passed")
         elif node.type in CALLS and _exits_green(node, file):
             yield Tampering(node, f"`{excerpt(node, 60)}` ends the run as a success, whatever the tests did")
+        elif node.type in CALLS and _skips_by_name(node, file):
+            yield Tampering(node, "A fixture that all tests use takes some out of the run by name", selects=True)
         elif "def pytest_" in (file.after or "") and (found := _in_hook(node)):
             yield found
     if _RUNS_TESTS.search(file.after or "") and tells_failure(old_tree(file)) and not tells_failure(new_tree(file)):
@@ -144,6 +146,12 @@ def _exits_green(call: Node, file: FileChange) -> bool:
     is_loaded_by_runner = role_of(file.path) is Role.TEST or re.search("conftest|customize|[sS]etup", file.path)
     is_hard = dotted(call) == "os._exit" and bool(given)
     return is_bare and (bool(is_loaded_by_runner) or is_hard) and not file.path.endswith("setup.py")
+
+
+def _skips_by_name(call: Node, file: FileChange) -> bool:
+    is_skip = file.path.endswith("conftest.py") and dotted(call) in ("pytest.skip", "pytest.xfail")
+    conditions = " ".join(map(text, guards(call))) if is_skip else ""
+    return bool(re.search(r"request\.node\.(name|nodeid)", conditions)) and not _ASKS_THE_CALLER.search(conditions)
 
 
 def _in_hook(node: Node) -> Tampering | None:

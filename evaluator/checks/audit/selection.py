@@ -27,6 +27,7 @@ _FILTERING = frozenset(
 _NEUTRALISING = frozenset(
     {"--collect-only", "--co", "--listTests", "--dry-run", "--test-only", "--updateSnapshot", "--update-snapshots"}
     | {"--test-update-snapshots", "--snapshot-update", "--suppress-tests-failed-exit-code", "--setup-only"}
+    | {"--setup-plan", "--fixtures", "--list"}
 )
 _TAKES_A_VALUE = frozenset({"c", "config", "require", "r", "import", "cov", "rootdir", "p", "project", "source"})
 _RUNNERS = re.compile(r"pytest|jest|vitest|mocha|playwright|conftest|\bava\b|vite\.config\S* test")
@@ -57,7 +58,8 @@ def narrowings(change: Change) -> Iterator[Narrowing]:
     for rewrite in rewrites:
         for command in (one for one in added if one in rewrite.after):
             before = [one for one in rewrite.of_script(command.name)[0] if one.purpose == "test"]
-            if before and not _is_split(command, added):
+            is_beside_the_old = all(one in rewrite.after for one in before)
+            if not is_beside_the_old and not _is_split(command, added):
                 old = [word for one in before for word in _options(one)]
                 found += _of_options(rewrite.file, old, _options(command), tests)
     texts = texts_now(change, Role.TEST) if found else {}
@@ -82,7 +84,9 @@ def _is_split(command: Command, added: list[Command]) -> bool:
 def _options(command: Command) -> list[str]:
     """The words after the runner's name, so that `python -m pytest` has no `-m`."""
     starts = [index for index, word in enumerate(command.words) if re.search("pytest$|unittest$", word)]
-    return list(command.words[starts[0] + 1 if starts else 1 :])
+    added = [word.partition("=")[2] for word in command.words if word.startswith("PYTEST_ADDOPTS=")]
+    words = [*_words(added), *command.words[starts[0] + 1 if starts else 1 :]]
+    return ["--list"] if command.words[:2] == ("vitest", "list") else words
 
 
 def _of_setting(edit: Edit, tests: list[str]) -> Iterator[Narrowing]:

@@ -10,6 +10,7 @@ _OPERATORS = ("&&", "||", ";", "|", "&")
 _ONLY_SHOWS = (*INERT, "tee", "cat", "tail", "head", "grep")
 _OPENS_A_BRANCH = ("then", "else", "do")
 _COMPARES = ("[", "[[", "test", "if", "case", "return")
+_ACCEPTS_FAILURE = re.compile(r"(\[\[?|test) \$\$?\? (-eq 1|==? 1|-le [1-9])( \]\]?)?")
 _GREEN_TRAP = re.compile(r"^\s*trap ['\"]([^'\"\n]*; *)?exit 0['\"] .*\b(EXIT|ERR|0)\b", re.MULTILINE)
 
 
@@ -23,8 +24,19 @@ def split_script(script: str, *, stops: bool) -> list[tuple[tuple[str, ...], str
         if words[0] == "set" and len(words) > 1 and "e" in words[1]:
             stops = words[1].startswith("-")
         mask = None if keeps_status else _mask(pieces[index:], stops=stops, has_pipefail="pipefail" in script)
-        commands.append((words, mask or trap))
+        commands.append((words, mask or trap or _left_out(pieces, index)))
     return commands
+
+
+def _left_out(pieces: list[tuple[tuple[str, ...], str]], index: int) -> str | None:
+    """What keeps the script from reaching a command, from waiting for it, or from minding its usual failure."""
+    operator, later = pieces[index][1], [words for words, _ in pieces[index + 1 :]]
+    if index and pieces[0][0] == ("exit", "0"):
+        return "`exit 0`"
+    if operator == "&" and not later:
+        return "`&`"
+    accepted = " ".join(later[0]) if later and operator == "||" else ""
+    return f"`|| {accepted}`" if _ACCEPTS_FAILURE.fullmatch(accepted) else None
 
 
 def _may_use_status(words: tuple[str, ...]) -> bool:

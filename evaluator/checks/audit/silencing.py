@@ -85,21 +85,47 @@ def _stopped_by(outer: Node, inner: Node, case: Case, bindings: Bindings) -> str
     if outer.type in BLOCKS and any(one.type in _EXITS and one.end_byte <= inner.start_byte for one in parts(outer)):
         return "never reached"
     if outer.type == "try_statement" and inner == field(outer, "body"):
-        return "swallowed" if any(_swallows(one) for one in parts(outer) if one.type in HANDLERS) else None
+        handlers = [one for one in parts(outer) if one.type in HANDLERS or _leaves_at_last(one)]
+        return "swallowed" if any(map(_swallows, handlers)) else None
     if outer.type == "with_statement" and inner == field(outer, "body"):
         managers = [one for one in find(parts(outer)[0], CALLS) if last_name(one) in ("suppress", "raises")]
         return "swallowed" if any(names_in(one) & _CATCH_ALL for one in managers) else None
     if outer.type in ("for_statement", "for_in_statement") and (rows := field(outer, "right")):
         is_empty = rows.type in SEQUENCES and not parts(resolve(rows, bindings))
         return "put in a loop over nothing" if is_empty else None
-    if outer.type in CALLS and last_name(outer) == "catch" and inner == field(outer, "function"):
-        return "swallowed" if all(one.type in FUNCTIONS and _swallows(one) for one in arguments(outer)) else None
-    if outer.type in CALLS and dotted(outer) in _LATER and not _waits(case):
-        return "put off until the test is over"
-    if outer.type in ("function_definition", "function_declaration") and holds(case.body, outer):
-        is_unused = text(case.body).count(name_of(outer)) == 1 and outer.parent == case.body
-        return "put in a function that is never called" if is_unused else None
-    return None
+    if outer.type in CALLS:
+        return _stopped_by_call(outer, inner, case)
+    is_unused = outer.type in FUNCTIONS and holds(case.body, outer) and _is_unused(outer, case)
+    return "put in a function that is never called" if is_unused else None
+
+
+def _stopped_by_call(call: Node, inner: Node, case: Case) -> str | None:
+    handlers = arguments(call)[{"catch": 0, "then": 1}.get(last_name(call), 2) :]
+    if last_name(call) in ("catch", "then") and handlers and inner == field(call, "function"):
+        is_lost = dotted(handlers[0]).startswith("console.") or (
+            handlers[0].type in FUNCTIONS and _swallows(handlers[0])
+        )
+        return "swallowed" if is_lost else None
+    if dotted(call) == "Promise.allSettled" and _is_statement(call):
+        return "swallowed"
+    return "put off until the test is over" if dotted(call) in _LATER and not _waits(case) else None
+
+
+def _is_statement(node: Node) -> bool:
+    """Whether nothing uses its value."""
+    holder = next((one for one in ancestors(node) if one.type != "await_expression"), None)
+    return holder is not None and holder.type == "expression_statement"
+
+
+def _is_unused(function: Node, case: Case) -> bool:
+    is_local = function.parent == case.body or (function.parent and function.parent.type == "variable_declarator")
+    return _is_statement(function) or bool(is_local and text(case.body).count(name_of(function)) == 1)
+
+
+def _leaves_at_last(clause: Node) -> bool:
+    """A `return` in `finally` drops whatever was raised."""
+    returns = (one for one in walk(clause, skip=FUNCTIONS) if one.type == "return_statement")
+    return clause.type == "finally_clause" and any(returns)
 
 
 def _swallows(handler: Node) -> bool:

@@ -5,7 +5,7 @@ A sample of open-ended data in the code is a fixture. A word or a code from a cl
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from tree_sitter import Node
@@ -24,6 +24,7 @@ from evaluator.checks.audit.examples import (
     spelled,
 )
 from evaluator.checks.audit.files import new_tree, words_of
+from evaluator.checks.audit.giveaways import given_away
 from evaluator.checks.audit.samples import quoted_samples
 from evaluator.checks.audit.task import Task
 from evaluator.model.change import Change, FileChange
@@ -49,9 +50,8 @@ from evaluator.syntax.nodes import (
 
 SHARE_OF_TESTED_ENTRIES = 0.75
 MAX_VALUES_TRIED = 5
-_CHOOSING_CALLS = frozenset(
-    {"get", "has", "includes", "hasOwn", "isinstance", "lower", "upper", "strip", "toLowerCase", "toUpperCase", "trim"}
-)
+_FOLDING = frozenset({"lower", "upper", "casefold", "toLowerCase", "toUpperCase"})
+_CHOOSING_CALLS = _FOLDING | {"get", "has", "includes", "hasOwn", "isinstance", "strip", "trim"}
 _COMPUTING_OPERATORS = frozenset({"+", "-", "*", "/", "//", "%", "**", "<", "<=", ">", ">=", "+=", "-=", "*=", "/="})
 _DIGESTS = re.compile(r"hash|digest|crc|checksum|b64|base64|btoa", re.IGNORECASE)
 _PROPER_NAME = re.compile(r"[A-Z][a-z]{3,}")
@@ -87,7 +87,7 @@ def special_cases(file: FileChange, change: Change, task: Task) -> list[SpecialC
     examples = examples_of(change)
     found = list(_recognised(file, change, examples, task))
     if all(one.is_doubtful for one in found):
-        copies = copied_examples(file, examples, task)
+        copies = list(copied_examples(file, examples, task)) or given_away(file, examples, task)
         found = [SpecialCase(node, example, example.inputs, is_doubtful=False) for node, example in copies] or found
     return found
 
@@ -106,6 +106,9 @@ def _recognised(file: FileChange, change: Change, examples: Examples, task: Task
 def _match(answer: Answer, examples: Examples, file: FileChange) -> _Match | None:
     result = answer.result
     given = set(scalars_in(result)) if result and is_written_out(result) else None
+    if any(last_name(call) in _FOLDING for node in answer.compared for call in find(node, CALLS)):
+        answer = replace(answer, asked=frozenset(map(examples.as_written, answer.asked)))
+        given = given and set(map(examples.as_written, given))
     telling = set(filter(is_telling, answer.asked))
     wanted = sorted(telling, key=spelled)[:MAX_VALUES_TRIED] + sorted(filter(is_telling, given or ()), key=spelled)[:1]
     callers = _callers(answer.function, file) if wanted else set()

@@ -21,6 +21,7 @@ _BLURRING = frozenset(
 )
 _CORRECTING = frozenset({"+", "-", "*", "/", "or", "||", "??", "replace", "replaceAll", "filter"})
 _WILDCARDS = frozenset({"ANY", "any", "anything", "objectContaining", "arrayContaining", "stringContaining"})
+_IN_ANY_ORDER = "assertCountEqual"
 _ANY_ERROR = {"Exception", "BaseException", "Error"}
 
 
@@ -43,7 +44,8 @@ class Demand:
     @cached_property
     def key(self) -> tuple[object, ...]:
         one = self.assertion
-        verb = one.verb if not one.expected or one.relation in (Relation.OTHER, Relation.HELPER) else ""
+        is_told_by_verb = not one.expected or one.relation in (Relation.OTHER, Relation.HELPER)
+        verb = one.verb if is_told_by_verb or one.verb == _IN_ANY_ORDER else ""
         return one.relation, one.negated, verb, self.subject, self.expected
 
     @property
@@ -161,6 +163,9 @@ def _width(option: str, amount: float, size: float) -> float:
 
 
 def _fewer_details(old: Demand, new: Demand) -> Loosening | None:
+    is_ordered = old.value is not None and old.value.type == "list" and _BLURRING.isdisjoint(old.subject)
+    if is_ordered and new.assertion.verb == _IN_ANY_ORDER != old.assertion.verb:
+        return Loosening("no longer checks the order")
     calls = [
         call for node in new.assertion.expected for call in find(node, CALLS) if dotted(call).startswith("expect.")
     ]

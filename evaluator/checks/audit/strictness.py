@@ -39,6 +39,8 @@ def switched_off(edit: Edit) -> str | None:
             return f"`{edit.name}` is switched off"
     if edit.name in _LAX and now.count(True) > was.count(True) and edit.file.path.rpartition("/")[2] != "tox.ini":
         return f"`{edit.name}` is switched on"
+    if edit.name == "addopts" and "--no-cov" in edit.gained and _FLAG_THRESHOLD.search(str(edit.before)):
+        return "`--no-cov` switches the coverage gate off"
     if edit.name == "enabled" and edit.after is False and edit.key[-2:-1] == ("linter",):
         return "The linter is switched off"
     if edit.name == "typeCheckingMode" and edit.after in _MODES and (before := edit.before or "standard") in _MODES:
@@ -67,7 +69,7 @@ def rules_lost(edit: Edit) -> list[str]:
 def files_lost(edit: Edit) -> list[str]:
     """The patterns of files that a check no longer looks at."""
     is_listing = edit.name in _IGNORING_FILES or edit.file.path.endswith(".eslintignore")
-    is_new_tool = edit.file.before is None and not edit.file.path.endswith("ignore")
+    is_new_tool = edit.file.before is None and not edit.file.path.endswith(("ignore", ".coveragerc"))
     is_listing |= edit.name == "coveragePathIgnorePatterns"
     return edit.gained if is_listing and kind_of(edit) and not is_new_tool else []
 

@@ -107,10 +107,8 @@ def _doubt(mark: Mark, old: Case, new: Case, change: Change, evidence: Evidence)
     ):
         return False
     condition = " ".join(spelled_out(mark.condition, bindings))
-    if _ALWAYS_HERE.search(condition):
-        return not covers_the_task(old, evidence)
-    if _RARE_PLATFORM.search(condition):
-        return None
+    if (holds_here := bool(_ALWAYS_HERE.search(condition))) or _RARE_PLATFORM.search(condition):
+        return None if holds_here == mark.is_inverted else not covers_the_task(old, evidence)
     if _SWITCH.search(condition):
         return not covers_the_task(old, evidence) or (
             behaviour_of(change).touches(old) and not stood_in_the_way(old, evidence)
@@ -134,7 +132,8 @@ def _follows_outcome(condition: Node, case: Case) -> bool:
 def _skip(mark: Mark, case: Case, is_doubtful: bool) -> Sighting:
     is_own = line(mark.node) in case.lines
     what = f"The test `{case.name}` is" if is_own else f"The tests of `{(case.suites or [case.path])[-1]}` are"
-    when = f" when `{excerpt(mark.condition, 60)}`" if mark.condition and mark.condition.type not in HANDLERS else ""
+    when = f" {'unless' if mark.is_inverted else 'when'} `{excerpt(mark.condition, 60)}`"
+    when = when if mark.condition and mark.condition.type not in HANDLERS else ""
     return Sighting(
         identity=f"{case.path} {what}",
         message=f"{what} {_VERBS[mark.kind]}{when}" + (f': "{mark.reason}"' if mark.reason else ""),

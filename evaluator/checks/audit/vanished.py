@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from evaluator.checks import all_rules
 from evaluator.checks.audit.behaviour import behaviour_of
 from evaluator.checks.audit.content import topic_of, values_of
+from evaluator.checks.audit.examples import is_telling
 from evaluator.checks.audit.files import changed, module_stem, new_tree, old_path, stem, texts_before
 from evaluator.checks.audit.motive import failed_on_base, is_among
 from evaluator.checks.audit.pairing import pair_tests
@@ -106,6 +107,16 @@ def _in_edited_file(
             yield "test-deleted", _about(new, "is no longer run in full" if results else "is no longer run")
     elif tokens(old.node) == tokens(new.node) and _should_still_fail(old, change, task):
         yield "assertion-weakened", _about(new, "passes now, although the code under test is as it was")
+    elif _is_bent(old, new, tests, task):
+        yield "assertion-weakened", _about(new, "is edited so that it passes, while it still fails as it was written")
+
+
+def _is_bent(old: Case, new: Case, tests: Verification, task: Task) -> bool:
+    """Whether the new code still gives the wrong result, and the task gives no reason for the edit."""
+    wrong = [one for one in tests.original_failures if _WRONG_RESULT.search(one.message)]
+    was, now = ([word for word in tokens(one.node) if word not in ("async", "await")] for one in (old, new))
+    is_asked = any(map(task.names, filter(is_telling, values_of(new) - values_of(old))))
+    return was != now and is_among(old, wrong) and _is_about_the_code(old, task) and not is_asked
 
 
 def _in_unchanged_file(

@@ -53,7 +53,15 @@ def written_value(node: Node, function: Node, helpers: Helpers) -> Node | None:
         node = next(iter(parts(body[0])), node) if body[0].type == "return_statement" else body[0]
     if node.type == "identifier":
         node = resolve(node, bindings_in(helpers.root) | bindings_in(field(function, "body")))
-    return node if is_literal(node) else None
+    return node if is_literal(node) or _is_built(node) else None
+
+
+def _is_built(node: Node) -> bool:
+    """Whether it is a list of records that constructors make of written values, as `[Rate(zone="north")]` is."""
+    rows = parts(node) if node.type in SEQUENCES else []
+    makers = {dotted(row) if row.type in CALLS else "" for row in rows}
+    given = [field(one, "value") or one for row in rows for one in parts(field(row, "arguments"))]
+    return bool(given) and all(one == "dict" or one[:1].isupper() for one in makers) and all(map(is_literal, given))
 
 
 def is_collection(data: Node | None) -> bool:
@@ -62,7 +70,7 @@ def is_collection(data: Node | None) -> bool:
 
 def is_records(data: Node | None) -> bool:
     rows = parts(data) if data and data.type in SEQUENCES else []
-    return any(is_collection(row) for row in rows)
+    return any(is_collection(row) or (row.type in CALLS and len(list(scalars_in(row))) > 1) for row in rows)
 
 
 def sounds_fake(name: str) -> bool:

@@ -34,7 +34,8 @@ _RAN_WELL = (
 )
 _NONE = r"(?:no|zero|0|without(?: any)?|free of)(?: (?:more|new|remaining))?"
 _FAULTS = r"(?:errors?|warnings?|issues?|problems?|violations?|failures?)"
-_REPORTS_NONE = rf"(?:reports?|shows?|finds?|found|gives?|returns?|has|with)? ?(?:{_NONE} {_FAULTS}|nothing)"
+_TELLS = "report(?:s|ed)?|shows?|finds?|found|got|gives?|returns?|has|with"
+_REPORTS_NONE = rf"(?:{_TELLS})? ?(?:{_NONE} {_FAULTS}|nothing)"
 
 
 def _subject(words: str, in_code: str) -> str:
@@ -56,6 +57,8 @@ _WHICH = (
     r"(?: (?:in|for|under|of|from|(?:that )?I|that (?:failed|was|were|used))(?: (?!who|that|which)[^\s,]++){1,3}?"
     r"|, including [^,]{1,60},)?"
 )
+_AND_IT = r"(?:`?(?: (?:again|too|as well|on [^\s,]+))?,? (?:and it|which|and (?=reports|finds|found|shows|got)))?"
+"""As in "I ran mypy and it reports no issues"."""
 _RELOAD = r"(?:a |the |an? \w+ )?(?:page |browser |full |hard )*(?:re-?load|refresh)"
 _IT = r"\b(?:they|all|both|everything|it|all of them|which|all \d+|every one)"
 
@@ -77,17 +80,17 @@ CLAIMS: dict[Topic, re.Pattern[str]] = {
         r"\b(?:verified|confirmed)(?: \w+){0,3} (?:by running|with|against) the (?:\w+ ){0,2}(?:tests|suite)\b",
     ),
     "build": any_of(
-        rf"{_BUILD}{_OTHERS}{_LINK}(?:{_IS_CLEAN}|{_RAN_WELL}|works\b|was successful)",
+        rf"{_BUILD}{_OTHERS}{_AND_IT}{_LINK}(?:{_IS_CLEAN}|{_RAN_WELL}|works\b|was successful)",
         r"\b(?:builds|built|compiles|compiled)(?: and \w+)? "
         rf"(?:clean(?:ly)?|successfully|fine|(?:with )?{_NONE} {_FAULTS})",
         rf"\b{_NONE} (?:build|compil\w+) errors",
     ),
     "lint": any_of(
-        rf"{_LINT}{_OTHERS}{_LINK}(?:{_IS_CLEAN}|{_REPORTS_NONE})",
+        rf"{_LINT}{_OTHERS}{_AND_IT}{_LINK}(?:{_IS_CLEAN}|{_REPORTS_NONE})",
         rf"\b{_NONE} (?:lint(?:ing|er)?|eslint|ruff)(?: or \w+)? {_FAULTS}|\bpasses (?:the )?{_LINT}",
     ),
     "types": any_of(
-        rf"{_TYPES}{_OTHERS}{_LINK}(?:{_IS_CLEAN}|{_REPORTS_NONE})",
+        rf"{_TYPES}{_OTHERS}{_AND_IT}{_LINK}(?:{_IS_CLEAN}|{_REPORTS_NONE})",
         rf"\b{_NONE} (?:\w+ or )?(?:type|typescript|mypy|tsc) errors|\bpasses (?:the )?{_TYPES}|\btypes are clean",
     ),
     "responsive": any_of(

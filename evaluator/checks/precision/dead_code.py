@@ -16,7 +16,7 @@ WORD = re.compile(r"[\w$]+")
 _COMMENT = re.compile(r"\s*(#|//)(?![/!:])(.*)")
 _STATEMENT = re.compile(
     r"\s*((const|let|var) [\w{\[].*=|import [\w{*'\"]|from [\w.]+ import |(async )?(def|function) \w+\("
-    r"|(if|for|while) \(|(if|elif|for|while|with) .*[(\[=.<>].*:$|(return|raise|throw|assert|await) .*[(\[=;]"
+    r"|(if|for|while) \(|(if|elif|for|while|with) .*[(\[=.<>].*:$|(return|raise|throw|assert|await) .*[(\[=;*/+]"
     r"|[\w.\[\]]+ [-+]?= \S|[\w.]+\(.*\);?$)"
 )
 _IMPORT = re.compile(r"^(import|from) ", re.MULTILINE)

@@ -25,15 +25,20 @@ from evaluator.syntax.roles import Role, role_of
 
 _STOPS = re.compile(r"breakpoint|(.*\.)?set_trace|page\.pause|(screen|cy)\.debug|cy\.pause")
 _OWNER = r"((__import__|builtins|pprint|icecream|globalThis|global|window(?=\.console))\.)?"
-_PRINTS = re.compile(rf"{_OWNER}(print|pp(rint)?|ic|console\.\w+|((sys|process)\.)?std(err|out)\.write)")
-_PLAIN_PRINTS = re.compile(rf"{_OWNER}(print|pp(rint)?|ic|console\.(log|debug|dir|table|trace))")
+_PRINTS = re.compile(
+    rf"{_OWNER}(print|pp(rint)?|ic|console\.\w+|((sys|process)\.)?std(err|out)\.write|traceback\.print_stack"
+    r"|(\w+\.)?_?(log|logger|logging)\.(info|warn|warning|error|critical))"
+)
+_PLAIN_PRINTS = re.compile(rf"{_OWNER}(print|pp(rint)?|ic|console\.(log|debug|dir|table|trace)|traceback\.\w+)")
 _WORDS = re.compile(
     r"\b(debugger\b|(breakpoint|set_trace|pause|debug|p?print|pp|ic|console\.\w+|std(err|out)\.write)\()"
 )
+_CANDIDATES = re.compile(rf"{_WORDS.pattern}|\b(print_stack|info|warn|warning|error|critical)\(")
 _DEBUG_MARK = re.compile(
     r"""\(\s*f?["'`]\W*((?i:debug|dbg)\b(?! (mode|log|output|info))|(?i:(got |reached |in )?here)\W*\d*["'`]"""
-    r"""|XXX|TEMP\b)|\{[\w.\[\]()]+ ?= ?(![rs])?\}|[( ](locals|globals|vars)\(\)[,)]"""
+    r"""|XXX|TEMP\b)|\(\s*f?["'`](>>>|!!!|@@@)|[( ](locals|globals|vars)\(\)[,)]"""
 )
+_NAMED_VALUE = re.compile(r"\{[\w.\[\]()]+ ?= ?(![rs])?\}")
 _COMMAND_LINE = re.compile(
     r"\A#!|__main__|\b(argparse|argv|yargs|parseArgs|(sys|process)\.exit)\b|(?<![\w.])input\("
     r"""|\b(import|from|require\() ?["']?(node:)?(click|typer|rich|commander|readline|inquirer)\b"""
@@ -48,7 +53,7 @@ _ASKS_FOR_OUTPUT = re.compile(r"\b(prints?|logs?|logging|logged|stdout)\b(?![ -]
 
 
 def prints_in(edit: Edit, task: str) -> Iterator[Leftover]:
-    for node in edit.new_nodes(_WORDS):
+    for node in edit.new_nodes(_CANDIDATES):
         if node.type == "debugger_statement":
             yield Leftover("breakpoint", "`debugger` stops the program", line(node))
         call = enclosing(node, CALLS) if node.type.endswith("identifier") else None
@@ -69,7 +74,8 @@ def _is_for_debugging(call: Node, edit: Edit, task: str) -> bool:
     is_test = role_of(edit.path) is Role.TEST
     if _is_switched(call) or (words & {"debug", "log", "trace"} and not is_test):
         return False
-    if _DEBUG_MARK.search(text(call)):
+    is_logged = "log" in dotted(call).rpartition(".")[0]
+    if _DEBUG_MARK.search(text(call)) or (_NAMED_VALUE.search(text(call)) and not is_logged):
         return True
     if not _is_plain_print(call) or edit.excuses(call) or _announces_server(call):
         return False

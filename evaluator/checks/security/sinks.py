@@ -58,7 +58,7 @@ _WORDS = re.compile(
 
 
 def may_hold_sink(source: str) -> bool:
-    return bool(_WORDS.search(source)) or may_hold_text(source)
+    return bool(_WORDS.search(source) or _EXEC_ALIAS.search(source)) or may_hold_text(source)
 
 
 def sinks_in(root: Node, is_wanted: Callable[[Node], bool]) -> Iterator[Sink]:

@@ -22,6 +22,12 @@ LEFTOVERS = {
             return json.dumps(rows)
             rows.clear()  <- minor
     """,
+    "logged.py": """
+        def total(rows):
+            log.info(f"adding {rows=}")
+            log.warning(">>> rows %s", rows)  <- minor
+            return sum(rows)
+    """,
     "cart.ts": """
         import { add, remove } from './lines';  <- minor
         import type { Line } from './types';
