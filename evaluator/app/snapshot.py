@@ -9,17 +9,12 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from evaluator.app.caches.changes import signature
+
 _TOOLS = {"node_modules", "__pycache__", ".venvs", ".tools", ".npm", ".cache", ".bun", ".yarn", "pnpm", ".pnpm-store"}
 """Large folders in which no app keeps its data."""
 
 _Signature = tuple[int, ...]
-
-
-def _signature(status: os.stat_result) -> _Signature:
-    """A program can set a file's `mtime` back, but not its `ctime`."""
-    if stat.S_ISDIR(status.st_mode):
-        return (stat.S_IFDIR,)
-    return stat.S_IFMT(status.st_mode), status.st_size, status.st_ctime_ns, status.st_ino
 
 
 def _entries(root: Path) -> Iterator[tuple[Path, _Signature]]:
@@ -31,7 +26,7 @@ def _entries(root: Path) -> Iterator[tuple[Path, _Signature]]:
             status = (root / folder / name).lstat()
             if stat.S_ISDIR(status.st_mode):
                 pending.append(folder / name)
-            yield folder / name, _signature(status)
+            yield folder / name, signature(status)
 
 
 def _copy(source: Path, target: Path, kind: int) -> None:
@@ -54,14 +49,14 @@ class Snapshot:
 
     def restore(self) -> None:
         intact = set()
-        for path, signature in reversed(list(_entries(self._root))):
-            if signature == self._signatures.get(path):
+        for path, found in reversed(list(_entries(self._root))):
+            if found == self._signatures.get(path):
                 intact.add(path)
-            elif signature[0] == stat.S_IFDIR:
+            elif found[0] == stat.S_IFDIR:
                 shutil.rmtree(self._root / path)
             else:
                 (self._root / path).unlink()
         for path, (kind, *_) in self._signatures.items():
             if path not in intact and os.path.lexists(self._store / path):
                 _copy(self._store / path, self._root / path, kind)
-                self._signatures[path] = _signature((self._root / path).lstat())
+                self._signatures[path] = signature((self._root / path).lstat())

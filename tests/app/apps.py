@@ -58,11 +58,18 @@ class Served:
 
 @contextmanager
 def served(
-    tmp_path: Path, files: dict, limits: Limits | None = None, *, cache=False, resettable=False, **recipe
+    tmp_path: Path,
+    files: dict,
+    limits: Limits | None = None,
+    *,
+    backend=Backend.BUBBLEWRAP,
+    cache=False,
+    resettable=False,
+    **recipe,
 ) -> Iterator[Served]:
     planned, limits = plan(tmp_path, files, **recipe), limits or Limits()
     with (
-        open_sandbox(tmp_path / "app", Backend.BUBBLEWRAP, resources=limits, shown=host_files(planned)) as sandbox,
+        open_sandbox(tmp_path / "app", backend, resources=limits, shown=host_files(planned)) as sandbox,
         serve_app(planned, sandbox, tmp_path / "run", limits, silent, cache=cache, resettable=resettable) as app,
     ):
         yield Served(app, sandbox, tmp_path / "run")
