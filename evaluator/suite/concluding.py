@@ -40,6 +40,8 @@ class Ending:
 
     def files_of(self, result: SuiteResult) -> dict[str, Path]:
         files = {"Result": self.folder_of(result) / RESULT}
+        if any(case.report for case in result.cases):
+            files["Evidence"] = self.folder_of(result) / "cases"
         if result.cases and not result.shard:
             files |= {"Comment": self.out / COMMENT, "Dashboard": self.out / DASHBOARD}
         return files

@@ -17,8 +17,10 @@ from typing import Any, Literal, NamedTuple, NoReturn
 
 import psutil
 
+from evaluator.errors import MachineError
+from evaluator.sandbox.folder import private_folder
+from evaluator.sandbox.inside.keeper import PR_SET_CHILD_SUBREAPER, prctl
 from evaluator.sandbox.processes import kill_descendants
-from evaluator.sandbox.supervisor_main import PR_SET_CHILD_SUBREAPER, prctl
 
 _PR_SET_PDEATHSIG = 1
 
@@ -119,6 +121,8 @@ def _end(child: int, reader: Connection, grace: float) -> int:
     if _has_children() or sys.platform != "linux":
         kill_descendants(psutil.Process())
         _has_children()
+        with suppress(MachineError), private_folder():
+            pass  # Making one clears the temporary folders whose janitors were just killed.
     return status
 
 

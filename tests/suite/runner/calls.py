@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 
+from evaluator.sandbox.folder import private_folder
+
 
 def leave_a_daemon(progress):
     """It is an orphan in a session of its own."""
@@ -17,6 +19,12 @@ def hang(progress):
     leave_a_daemon(progress)
     while True:
         signal.pause()
+
+
+def die_with_a_folder(progress):
+    with private_folder() as folder:
+        progress(str(folder))
+        os.kill(os.getpid(), signal.SIGKILL)
 
 
 def die(progress):

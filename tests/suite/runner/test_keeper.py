@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import psutil
 import pytest
 
 from evaluator.suite.workers.keeper import Order
 from evaluator.suite.workers.local import Keeper
+from tests.sandbox.support import wait_for
 from tests.suite.runner import calls
 
 pytestmark = pytest.mark.slow
@@ -32,3 +35,10 @@ def test_nothing_outlives_a_call_however_it_ends(keeper, call, seconds, ending):
     assert keeper.receive()[:2] == ending
     assert not psutil.pid_exists(daemon)
     assert psutil.Process(keeper.process.pid).children() == []
+
+
+def test_a_killed_call_leaves_no_temporary_folder(keeper):
+    keeper.give(Order(calls.die_with_a_folder, 60, 0.2))
+    folder = Path(keeper.receive().value)
+    assert keeper.receive().kind == "crashed"
+    wait_for(lambda: not folder.exists())
