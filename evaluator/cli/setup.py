@@ -5,10 +5,12 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from evaluator.cli import options
 from evaluator.errors import MachineError
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ _OLDEST_NODE = 20
 
 def setup(
     check: Annotated[bool, typer.Option("--check", help="Only report; install nothing.")] = False,
+    sandbox: options.Sandbox = "auto",
 ) -> None:
     """Install and check the browser, the fonts and the sandbox."""
     from evaluator.machine.packages import SystemPackages
@@ -27,7 +30,7 @@ def setup(
     steps: dict[str, Callable[[], str]] = {
         "Fonts": lambda: _fonts(packages),
         "Chromium": lambda: _chromium(packages),
-        "Sandbox": lambda: _sandbox(packages),
+        "Sandbox": lambda: _sandbox(packages, sandbox),
         "Node": _node,
         "Python": _python,
     }
@@ -91,21 +94,48 @@ def _working_chromium() -> str:
     return f"{version} at {program}; it drew a page in {font}"
 
 
-def _sandbox(packages: "SystemPackages | None") -> str:
-    from evaluator.sandbox import check_bubblewrap
+def _sandbox(packages: "SystemPackages | None", asked: str) -> str:
+    from evaluator.sandbox import Backend, check_sandbox, resolve_backend
 
-    if sys.platform != "linux":
-        return "none: bubblewrap needs Linux. A running app can be evaluated by its URL."
-    if packages and not shutil.which("bwrap"):
-        _install(packages, "bubblewrap")
-    check_bubblewrap()
+    backend = Backend(asked)
+    if backend == Backend.NONE:
+        return "none, as asked; apps run with no isolation"
+    if packages and backend != Backend.DOCKER and sys.platform == "linux" and not shutil.which("bwrap"):
+        try:
+            _install(packages, "bubblewrap")
+        except MachineError as error:
+            typer.echo(error, err=True)  # Docker may do instead.
+    try:
+        chosen = resolve_backend(backend)
+    except MachineError:
+        if sys.platform == "linux":
+            raise
+        return "none: no Docker engine answers. Without one, a running app can be evaluated by its URL."
+    if chosen == Backend.DOCKER:
+        return _docker(may_pull=packages is not None)
+    check_sandbox(chosen)
     return f"{_version('bwrap')}; it ran a command"
+
+
+def _docker(*, may_pull: bool) -> str:
+    from evaluator.sandbox import Backend, check_sandbox
+    from evaluator.sandbox.docker.engine import Engine
+    from evaluator.sandbox.docker.versions import DEFAULT_IMAGES
+
+    with closing(Engine()) as engine:
+        missing = " and ".join(name for name in DEFAULT_IMAGES if not engine.find(name))
+    if missing and not may_pull:
+        return f"Docker {engine.version}; `evaluator setup` or the first run pulls {missing}"
+    check_sandbox(Backend.DOCKER, lambda step: typer.echo(f"{step} ...", err=True))
+    return f"Docker {engine.version}; it ran a command in {' with '.join(DEFAULT_IMAGES)}"
 
 
 def _node() -> str:
     node, npm = _version("node"), _version("npm")
     if not (node and npm):
-        return f"{'npm' if node else 'Node'} not found; JavaScript apps need Node {_OLDEST_NODE} or later, with npm"
+        return (
+            f"{'npm' if node else 'Node'} not found; outside Docker, JavaScript apps need Node {_OLDEST_NODE} and npm"
+        )
     major = node.removeprefix("v").partition(".")[0]
     old = major.isdecimal() and int(major) < _OLDEST_NODE
     return f"{node} with npm {npm}" + (f"; current frameworks need Node {_OLDEST_NODE} or later" if old else "")
@@ -113,7 +143,7 @@ def _node() -> str:
 
 def _python() -> str:
     version = _version("python3") or _version("python")
-    return version.removeprefix("Python ") if version else "not found on PATH; Python apps need it"
+    return version.removeprefix("Python ") if version else "not found on PATH; outside Docker, Python apps need it"
 
 
 def _version(name: str) -> str | None:

@@ -48,7 +48,7 @@ class SuiteRun(Record):
 
     purpose: Purpose
     exit_status: int | None
-    """None if it ran out of time."""
+    """None if it ran out of time, or passed another limit."""
     seconds: float
     passed: int = 0
     failed: int = 0

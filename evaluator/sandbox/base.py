@@ -44,6 +44,7 @@ _DIRECT = dict.fromkeys(("NO_PROXY", "no_proxy"), "localhost,127.0.0.1,::1,0.0.0
 class BaseSandbox(ABC):
     name: str
     _has_own_network = True
+    _poll_seconds = 0.2
     _kernel_process_cap: int | None = None
     """For RLIMIT_NPROC, where that counts the processes of the sandbox alone."""
 
@@ -56,6 +57,7 @@ class BaseSandbox(ABC):
         self._stations: dict[str, Station] = {}
         self._proxy_settings: dict[str, dict[str, str]] = {}
         self._shared: dict[int, int] = {}
+        self.notes: list[str] = []
         self.workspace, self.home = folder / "app", folder / "home"
         self.inner_workspace, self.inner_home = self._inner("app"), self._inner("home")
         self._write_files()
@@ -67,7 +69,7 @@ class BaseSandbox(ABC):
             Outbound(installing, self._registries.endpoints, upstream, options.trusted_hosts)
         )
         self._launched = cleanup.enter_context(ExitStack())
-        watchdog = Watchdog(folder, options.resources, self._stations.values(), self._commands)
+        watchdog = Watchdog(folder, options.resources, self._stations.values(), self._commands, self._poll_seconds)
         self._watchdog = cleanup.enter_context(closing(watchdog))
         cleanup.callback(self._stop_commands)
         self._serving = self._station("loopback")
@@ -103,6 +105,7 @@ class BaseSandbox(ABC):
             "args": ["/bin/sh", "-c", command.script],
             "cwd": self._folder_of(command),
             "env": self._variables(command, self._environment()),
+            "log_bytes": self._options.resources.log_megabytes << 20,
             "processes": self._kernel_process_cap,
         }
 

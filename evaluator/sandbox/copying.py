@@ -15,13 +15,13 @@ _NOT_SOURCE = {
 }
 
 
-def copy_app(source: Path, target: Path, exclude: Sequence[Path], most_megabytes: int | None = None) -> None:
-    """Fills the existing folder `target`."""
+def copy_app(source: Path, target: Path, exclude: Sequence[Path], most_megabytes: int | None = None) -> list[str]:
+    """Fills the existing folder `target`. Gives the links that it dropped, since they lead out of the app."""
     root = source.resolve()
     if not root.is_dir():
         raise InputError(f"{source} is not a folder.")
     excluded = {path.resolve() for path in exclude}
-    pending, size = [root], 0
+    pending, size, dropped = [root], 0, []
     try:
         while pending:
             for path in pending.pop().iterdir():
@@ -29,7 +29,7 @@ def copy_app(source: Path, target: Path, exclude: Sequence[Path], most_megabytes
                     continue
                 copy = target / path.relative_to(root)
                 if path.is_symlink():
-                    _copy_link(path, copy, root)
+                    dropped += [] if _copy_link(path, copy, root) else [path.relative_to(root).as_posix()]
                 elif path.is_file():
                     size += path.stat().st_size
                     _check_size(source, size, most_megabytes)
@@ -41,6 +41,7 @@ def copy_app(source: Path, target: Path, exclude: Sequence[Path], most_megabytes
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise MachineError(f"No room for a copy of the app in {target}. Set TMPDIR to a larger disk.") from error
         raise InputError(f"Cannot copy {error.filename or source}: {error.strerror}.") from error
+    return sorted(dropped)
 
 
 def _check_size(source: Path, size: int, most_megabytes: int | None) -> None:
@@ -62,8 +63,9 @@ def _copy_file(path: Path, copy: Path) -> None:
     os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
-def _copy_link(link: Path, copy: Path, root: Path) -> None:
-    """A link within the app points to the same place in the copy. One that leads out is dropped."""
+def _copy_link(link: Path, copy: Path, root: Path) -> bool:
+    """A link within the app points to the same place in the copy. False for one that leads out."""
     destination = Path(os.path.realpath(link))
-    if destination.is_relative_to(root):
+    if is_inside := destination.is_relative_to(root):
         copy.symlink_to(os.path.relpath(destination, link.parent))
+    return is_inside

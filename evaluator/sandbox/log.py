@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from evaluator.sandbox.inside.keeper import TAIL_BYTES as TAIL_BYTES
+
 HEAD_BYTES = 4 << 20
-TAIL_BYTES = 256 << 10
 _LAST_WORDS_BYTES = 8 << 10
 
 
@@ -27,6 +28,10 @@ class CappedLog:
         self._tail += rest
         del self._tail[:-TAIL_BYTES]
         self.last_words = (self.last_words + data[-_LAST_WORDS_BYTES:])[-_LAST_WORDS_BYTES:]
+
+    def skip(self, count: int) -> None:
+        """Output that did not even arrive. A whole tail follows it."""
+        self._held_back += count
 
     def write_tail(self) -> None:
         if left_out := self._held_back - len(self._tail):

@@ -1,5 +1,6 @@
 """Ties a sandbox's life to a `with` block."""
 
+import os
 import signal
 import threading
 from collections.abc import Iterator, Sequence
@@ -9,12 +10,15 @@ from types import FrameType
 
 from evaluator.errors import MachineError
 from evaluator.model.resources import Resources
+from evaluator.progress import Progress, silent
 from evaluator.sandbox.choosing import sandbox_class
 from evaluator.sandbox.copying import copy_app
 from evaluator.sandbox.folder import private_folder
 from evaluator.sandbox.options import Options
 from evaluator.sandbox.protecting import real_paths
 from evaluator.sandbox.protocol import Backend, Command, Sandbox
+
+_MOST_NAMED = 5
 
 
 @contextmanager
@@ -30,6 +34,7 @@ def open_sandbox(
     programs: Sequence[Path] = (),
     shown: Sequence[Path] = (),
     trusted_hosts: Sequence[str] = (),
+    progress: Progress = silent,
 ) -> Iterator[Sandbox]:
     """A sandbox with a copy of `source`, less `exclude`. Its processes and files go when the block ends.
 
@@ -40,6 +45,7 @@ def open_sandbox(
     - `read_only` are paths in the copy that commands cannot change, rename or remove. A missing one is passed over.
     - `programs` of the host are put on PATH, and `shown` paths of the host can be read where they are.
       Docker passes over `shown`, since its images bring their own programs.
+    - `progress` hears of images that are pulled or built.
     """
     kind, resources = sandbox_class(backend), resources or Resources()
     with ExitStack() as cleanup:
@@ -47,7 +53,7 @@ def open_sandbox(
         folder = cleanup.enter_context(private_folder())
         workspace = folder / "app"
         workspace.mkdir()
-        copy_app(source, workspace, [*exclude, folder], resources.disk_megabytes)
+        dropped = copy_app(source, workspace, [*exclude, folder], resources.disk_megabytes)
         options = Options(
             allowed_hosts=allowed_hosts,
             trusted_hosts=trusted_hosts,
@@ -56,13 +62,19 @@ def open_sandbox(
             read_only=real_paths(workspace, read_only),
             programs=programs,
             shown=[path.absolute() for path in shown],
+            progress=progress,
         )
-        yield kind(folder, options, cleanup)
+        sandbox = kind(folder, options, cleanup)
+        if dropped:
+            more = f" and {len(dropped) - _MOST_NAMED} more" if len(dropped) > _MOST_NAMED else ""
+            named = ", ".join(os.fsencode(name).decode(errors="replace") for name in dropped[:_MOST_NAMED])
+            sandbox.notes.append(f"Links that lead out of the app's folder were not copied: {named}{more}.")
+        yield sandbox
 
 
-def check_sandbox(backend: Backend) -> None:
+def check_sandbox(backend: Backend, progress: Progress = silent) -> None:
     """Runs a command in such a sandbox, or raises a MachineError that says why this machine cannot."""
-    with private_folder() as empty, open_sandbox(empty, backend) as sandbox:
+    with private_folder() as empty, open_sandbox(empty, backend, progress=progress) as sandbox:
         log = empty / "log"
         if sandbox.start(Command("touch proof", log)).wait(60) != 0:
             raise MachineError(f"{sandbox.name} starts but cannot run a command: {log.read_text(errors='replace')}")

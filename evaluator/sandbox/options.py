@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evaluator.model.resources import Resources
+from evaluator.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -17,3 +18,4 @@ class Options:
     """Real paths in the copy, all of which exist."""
     programs: Sequence[Path]
     shown: Sequence[Path]
+    progress: Progress

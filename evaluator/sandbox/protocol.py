@@ -98,6 +98,10 @@ class Sandbox(Protocol):
         """A `socks5://` address on the host, through which `localhost` is the sandbox's loopback."""
 
     @property
+    def notes(self) -> Sequence[str]:
+        """Sentences for the scorecard: the image that was chosen, and links that were not copied."""
+
+    @property
     def fingerprint(self) -> str:
         """Changes with whatever of the sandbox an install or a build depends on: tools, registries, allowed hosts."""
 

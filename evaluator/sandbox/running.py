@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from evaluator.errors import MachineError
-from evaluator.sandbox.inside.frames import STATUS, frames
+from evaluator.sandbox.inside.frames import SKIPPED, STATUS, frames
 from evaluator.sandbox.log import CappedLog
 from evaluator.sandbox.processes import Address
 from evaluator.sandbox.relay import hang_up
@@ -72,6 +72,8 @@ class RunningCommand:
             for kind, data in frames(self._channel.recv):
                 if kind == STATUS:
                     self._end(int(data) if data.isdigit() else KILLED)
+                elif kind == SKIPPED and data.isdigit():
+                    self.log.skip(int(data))
                 else:
                     self.log.write(data)
         self._end(KILLED)

@@ -11,6 +11,7 @@ _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 class Unconfined(LocalSandbox):
     name = "none"
     _has_own_network = False
+    _poll_seconds = 1  # Each look goes through all the processes of the host.
 
     def _inner(self, name: str) -> str:
         return str(self._folder / name)

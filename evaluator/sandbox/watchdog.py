@@ -11,7 +11,6 @@ from evaluator.sandbox.disk import DiskMeter
 from evaluator.sandbox.running import RunningCommand
 from evaluator.sandbox.station import Station
 
-_POLL_SECONDS = 0.2
 _FULL_BYTES = 1 << 20
 _NEARLY_FULL_BYTES = 1 << 30
 """An installer that runs out of room removes what it wrote, so the disk is no longer quite full when it ends."""
@@ -20,7 +19,12 @@ _NO_ROOM = re.compile(rb"ENOSPC(?!: System limit)|No space left on device")
 
 class Watchdog:
     def __init__(
-        self, folder: Path, limits: Resources, stations: Collection[Station], commands: Collection[RunningCommand]
+        self,
+        folder: Path,
+        limits: Resources,
+        stations: Collection[Station],
+        commands: Collection[RunningCommand],
+        seconds: float,
     ) -> None:
         """`stations` and `commands` are the sandbox's own collections, which it changes only while it holds `lock`."""
         self.lock = threading.RLock()
@@ -28,7 +32,7 @@ class Watchdog:
         self._disk = DiskMeter(folder, limits.disk_megabytes << 20)
         self._kernel_kills = 0
         self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._poll, name="sandbox watchdog", daemon=True)
+        self._thread = threading.Thread(target=self._poll, args=(seconds,), name="sandbox watchdog", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
@@ -51,8 +55,8 @@ class Watchdog:
         elif status and not command.exceeded and self._disk.free_bytes < room:
             command.failure = f"The disk of {self._folder.parent} is full. Make room, or set TMPDIR to a larger disk."
 
-    def _poll(self) -> None:
-        while not self._closed.wait(_POLL_SECONDS):
+    def _poll(self, seconds: float) -> None:
+        while not self._closed.wait(seconds):
             with self.lock, suppress(OSError):
                 if not all(command.is_stopped or command.exceeded for command in self._commands):
                     self._check(is_final=False)

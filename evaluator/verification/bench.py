@@ -106,7 +106,8 @@ class Bench:
                 status = job.running.wait(self.seconds)
             finally:
                 job.running.stop()
-            run = Run(status, time.monotonic() - began, job.output(), job.log_name)
+            status = None if job.running.exceeded else status
+            run = Run(status, time.monotonic() - began, job.output(), job.log_name, job.running.exceeded)
         reports = list(_reports(sandbox.home / name))
         run.runners = list(dict.fromkeys(runner.name for runner, _ in reports))
         results = (self._tidied(result) for runner, text in reports for result in runner.read(text))

@@ -39,10 +39,12 @@ class Result:
 @dataclass
 class Run:
     exit_status: int | None
-    """None if it ran out of time."""
+    """None if it ran out of time, or passed another limit."""
     seconds: float
     output: str
     log: str
+    exceeded: str | None = None
+    """Which other limit, as a clause."""
     runners: list[str] = field(default_factory=list)
     results: dict[Key, Result] = field(default_factory=dict)
 

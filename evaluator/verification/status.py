@@ -44,6 +44,8 @@ def _doubt(run: Run, bench: Bench, control: Callable[[], Tree]) -> str | None:
     if run.exit_status is None:
         hanging = [str(key.named()) for key, result in run.results.items() if result.outcome == "started"]
         where = f", in {hanging[0]}" if hanging else ""
+        if run.exceeded:
+            return f"They {run.exceeded} and were stopped{where}."
         return f"They were stopped after {bench.seconds:g} s{where}. `limits.test_seconds` gives them more time."
     if run.exit_status and not run.count("passed") and (reason := bench.excuses.reason(mask(run.output))):
         return reason

@@ -70,6 +70,7 @@ def verify(
             exclude=left_out,
             resources=policy.limits,
             image=policy.image,
+            progress=progress,
             shown=host_files(plan),
         ) as sandbox,
         private_folder() as scratch,

@@ -22,7 +22,7 @@ def run_visible(bench: Bench, trees: Trees, change: Change, reruns: int, record:
     record.runners = run.runners
     record.visible = status_of(run, WHAT, bench, lambda: _with_broken_code(bench, trees), record)
     base = None
-    if run.exit_status is None and trees.changed:
+    if run.exit_status is None and trees.changed and not run.exceeded:
         base = bench.run("base", trees.base)
         if (base.results or base.exit_status == 0) and base.seconds * _HANG_FACTOR < run.seconds:
             record.visible = "failed"

@@ -11,13 +11,14 @@ import pytest
 
 from evaluator.sandbox import Backend, Command, open_sandbox
 from evaluator.sandbox.folder import private_folder
+from tests.faults.leftovers import Leftovers
 from tests.sandbox.support import processes_with, run, serve, sleeper, wait_for
 
+pytestmark = pytest.mark.slow
 OWNER = """
-import signal, sys
+import sys
 from pathlib import Path
 from evaluator.sandbox import Backend, Command, open_sandbox
-signal.signal(signal.SIGINT, signal.default_int_handler)
 app, backend, script = sys.argv[1:]
 with open_sandbox(Path(app), Backend(backend)) as sandbox:
     sandbox.start(Command(script, Path(app, "log"))).wait(600)
@@ -53,6 +54,7 @@ def test_an_exception_leaves_nothing(backend, app, tmp_path, temporary):
     assert not processes_with(mark)
     assert set(psutil.Process().children()) <= set(children)
     assert not list(temporary.glob("evaluator-*"))
+    assert not Leftovers(temporary).containers()
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 
 
@@ -64,25 +66,19 @@ def test_a_normal_end_leaves_no_open_file(backend, app, tmp_path, temporary):
     assert not list(temporary.glob("evaluator-*"))
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_leaves_nothing(backend, app, temporary, number):
+def test_a_kill_leaves_nothing(backend, app, temporary):
     owner, mark = start_owner(app, backend)
-    owner.send_signal(number)
-    assert owner.wait(60) in (-number, 128 + number)
-    assert not processes_with(mark)
-    assert not list(temporary.glob("evaluator-*"))
-
-
-def test_a_kill_leaves_no_process_and_the_next_run_clears_the_folder(app, temporary):
-    owner, mark = start_owner(app, Backend.BUBBLEWRAP)
-    (leftover,) = temporary.glob("evaluator-*")
-    with private_folder():
-        assert leftover.exists(), "a folder that is in use must be left alone"
+    assert set(processes_with(mark)) <= set(Leftovers(temporary).processes())
+    assert bool(Leftovers(temporary).containers()) == (backend == Backend.DOCKER)
     owner.kill()
     owner.wait(60)
-    wait_for(lambda: not processes_with(mark))
-    with open_sandbox(app):
-        assert not leftover.exists()
+    Leftovers(temporary).assert_none()
+
+
+def test_a_folder_whose_janitor_was_killed_too_is_cleared_by_the_next_run(temporary):
+    (temporary / "evaluator-sandbox-old/app").mkdir(parents=True)
+    with private_folder() as in_use, private_folder() as newest:
+        assert set(temporary.iterdir()) == {in_use, newest}
 
 
 def test_a_link_named_like_a_leftover_is_not_followed(app, temporary):

@@ -33,7 +33,7 @@ def test_links_stay_within_the_copy(app, copy, tmp_path):
     links = {"relative": "real", "absolute": app / "real", "out": "../outside", "up": "..", "hop": "up/outside"}
     for name, destination in links.items():
         (app / name).symlink_to(destination)
-    copy_app(app, copy, [])
+    assert copy_app(app, copy, []) == ["hop", "out", "up"]
     assert files(copy) == ["absolute", "real", "relative"]
     assert (copy / "absolute").resolve() == (copy / "relative").resolve() == copy / "real"
 

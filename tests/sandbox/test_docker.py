@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from evaluator.cli.setup import setup
 from evaluator.errors import MachineError
 from evaluator.model.resources import Resources
 from evaluator.sandbox import Backend, Command, ImageService, NotAvailableError, open_sandbox, resolve_backend
@@ -148,6 +149,15 @@ def test_the_clients_proxy_password_stays_outside(app, tmp_path, monkeypatch):
         status, output = run(sandbox, tmp_path, "env", image=NODE_IMAGE)
     assert status == 0
     assert "made-up-secret" not in output
+
+
+@pytest.mark.browser
+def test_setup_proves_the_engine(capsys, tmp_path, monkeypatch):
+    setup(check=True, sandbox="docker")
+    assert f"it ran a command in {NODE_IMAGE} with {PYTHON_IMAGE}" in capsys.readouterr().out
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/no-engine")
+    with pytest.raises(MachineError, match=r"Sandbox: No Docker engine answers at .*no-engine\. Start Docker"):
+        setup(check=True, sandbox="docker")
 
 
 def test_auto_takes_docker_where_bubblewrap_is_missing_or_forbidden(tmp_path, monkeypatch):

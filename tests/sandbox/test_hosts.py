@@ -2,7 +2,7 @@
 
 import pytest
 
-from evaluator.sandbox.hosts import is_allowed, is_local, is_public
+from evaluator.sandbox.hosts import is_allowed, is_local, is_public, is_trusted
 
 
 @pytest.mark.parametrize(
@@ -46,3 +46,17 @@ def test_other_addresses_are_public(address):
 @pytest.mark.parametrize("host", ["localhost.example", "notlocalhost", "127.0.0.1.example"])
 def test_look_alikes_are_not_local(host):
     assert not is_local(host)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "host", "trusted"),
+    [
+        ("localhost:8080", "localhost", True),
+        ("localhost:8081", "localhost", False),
+        ("localhost", "localhost", False),
+        ("*.localhost:8080", "a.localhost", False),
+        ("models.internal", "models.internal", True),
+    ],
+)
+def test_on_this_machine_only_a_named_port_is_trusted(pattern, host, trusted):
+    assert is_trusted(host, 8080, [pattern]) is trusted

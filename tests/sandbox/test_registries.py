@@ -7,10 +7,11 @@ import pytest
 
 from evaluator.sandbox import hosts, open_sandbox
 from evaluator.sandbox.outbound import Outbound, RefusedError
-from evaluator.sandbox.registries import PUBLIC_HOSTS, find_registries
+from evaluator.sandbox.registries import PUBLIC_HOSTS, download_hosts, find_registries
 from evaluator.sandbox.registry_proxy import RegistryProxy
 from evaluator.sandbox.relay import Server
 from evaluator.sandbox.toolchain import Toolchain
+from tests.sandbox.engine import CONFINING, ready
 from tests.sandbox.support import mock_server, run
 
 
@@ -30,6 +31,7 @@ def names_mean_loopback(monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", lambda _host, *rest, **named: look_up("127.0.0.1", *rest, **named))
 
 
+@pytest.mark.slow
 def test_an_install_reaches_its_registry_and_no_other_port(backend, app, tmp_path, mock, monkeypatch):
     monkeypatch.setenv("npm_config_registry", f"http://user:made-up-secret@localhost:{mock.server_port}/")
     monkeypatch.setenv("PIP_INDEX_URL", f"http://localhost:{mock.server_port}/simple")
@@ -78,6 +80,12 @@ def test_the_working_directory_cannot_name_a_registry(app, monkeypatch):
     assert ("own.invalid", 443) not in find_registries(Toolchain()).endpoints
 
 
+def test_the_download_hosts_are_allowed_for_https_alone_and_not_offline(monkeypatch):
+    assert download_hosts() == ()
+    monkeypatch.delenv("EVALUATOR_OFFLINE")
+    assert [hosts.is_allowed("nodejs.org", port, download_hosts()) for port in (443, 22)] == [True, False]
+
+
 def test_a_registry_that_does_not_answer_is_remembered():
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
@@ -115,9 +123,10 @@ def test_the_callers_proxy_is_used_with_its_password(mock, request_line):
 
 
 @pytest.mark.build
-def test_npm_and_pip_install_from_the_configured_registries(app, tmp_path):
+@pytest.mark.parametrize("confining", CONFINING)
+def test_npm_and_pip_install_from_the_configured_registries(confining, app, tmp_path):
     script = "npm install is-number && python -m venv env && env/bin/pip install six && env/bin/python -c 'import six'"
-    with open_sandbox(app) as sandbox:
+    with open_sandbox(app, ready(confining)) as sandbox:
         status, output = run(sandbox, tmp_path, script, network="registries")
         assert status == 0, output
         assert (sandbox.workspace / "node_modules/is-number/package.json").exists()

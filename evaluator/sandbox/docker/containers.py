@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from docker.errors import APIError, DockerException
-from docker.types import Mount
+from docker.types import LogConfig, Mount
 
 from evaluator.errors import MachineError
 from evaluator.model.resources import Resources
@@ -100,6 +100,8 @@ class Container:
 class Containers:
     def __init__(self, engine: Engine, folder: Path, limits: Resources) -> None:
         self._engine, self._folder, self._limits = engine, folder, limits
+        # Older engines turn `::1` off, on which many servers listen.
+        self._sysctls: dict[str, str] | None = {"net.ipv6.conf.lo.disable_ipv6": "0"}
         caller = (os.getuid(), os.getgid()) if hasattr(os, "getuid") else None
         self._owner = f"{socket.gethostname()} {caller[0] if caller else Path.home()}"
         self.is_callers = bool(caller and caller[0])
@@ -114,14 +116,14 @@ class Containers:
                 if not Path(each["Labels"][FOLDER_LABEL]).exists():
                     Container(self._engine, each["Id"]).close()
 
-    def create(self, spec: Spec) -> Container:
+    def _create(self, spec: Spec) -> Container:
         try:
             with explained(f"Docker cannot make a container of {spec.image.name}"):
                 made = self._engine.api.create_container(
                     spec.image.id,
                     list(spec.arguments) or None,
-                    entrypoint=spec.entrypoint and list(spec.entrypoint),
-                    working_dir=spec.entrypoint and "/",
+                    entrypoint=list(spec.entrypoint or ()) or None,
+                    working_dir="/" if spec.entrypoint else None,
                     environment=dict(spec.env),
                     user="{}:{}".format(*self.user),
                     hostname=None if spec.joins else HOSTNAME,
@@ -137,8 +139,17 @@ class Containers:
 
     def start(self, spec: Spec, failure: type[MachineError]) -> Container:
         """Raises `failure` if the container could be made but not started."""
+        try:
+            return self._start(spec, failure)
+        except MachineError as error:
+            if "ipv6" not in str(error) or not self._sysctls:
+                raise
+        self._sysctls = None  # The engine's kernel has no IPv6.
+        return self._start(spec, failure)
+
+    def _start(self, spec: Spec, failure: type[MachineError]) -> Container:
         with ExitStack() as on_failure:
-            container = on_failure.enter_context(closing(self.create(spec)))
+            container = on_failure.enter_context(closing(self._create(spec)))
             with explained(f"Docker cannot start {spec.image.name}", failure):
                 container.start(with_input=not spec.joins)
             on_failure.pop_all()
@@ -159,7 +170,7 @@ class Containers:
             userns_mode="host" if self._engine.remaps_users else None,
             network_mode=shared or "none",
             pid_mode=shared,
-            sysctls=None if shared else {"net.ipv6.conf.lo.disable_ipv6": "0"} if socket.has_ipv6 else None,
+            sysctls=None if shared else self._sysctls,
             read_only=bool(spec.entrypoint),
             mounts=[Mount(bind.target, str(bind.source), "bind", not bind.is_writable) for bind in spec.binds],
             tmpfs=dict.fromkeys(scratch, f"exec,mode=1777,size={room}m")
@@ -168,7 +179,7 @@ class Containers:
             mem_limit=memory,
             memswap_limit=memory,
             pids_limit=limits.processes + SPARE_PROCESSES,
-            log_config={"type": "none"},
+            log_config=LogConfig(type="none"),
         )
 
 

@@ -11,6 +11,7 @@ import docker
 from docker.errors import DockerException, ImageNotFound, NotFound
 
 from evaluator.errors import MachineError
+from evaluator.progress import Progress, silent
 from evaluator.sandbox.protocol import NotAvailableError
 from evaluator.sandbox.registries import is_offline
 
@@ -36,8 +37,9 @@ def explained(what: str, kind: type[MachineError] = MachineError) -> Iterator[No
 
 
 class Engine:
-    def __init__(self) -> None:
+    def __init__(self, progress: Progress = silent) -> None:
         """The one that the `docker` command would use."""
+        self._progress = progress
         try:
             self._client = docker.from_env(timeout=_ANSWER_SECONDS)
             self.api = self._client.api
@@ -60,16 +62,17 @@ class Engine:
     def image(self, name: str) -> Image:
         """Pulled if it is not there. Raises NotAvailableError."""
         with explained(f"Docker cannot get the image {name}", NotAvailableError):
-            if found := self._find(name):
+            if found := self.find(name):
                 return found
             if is_offline():
                 raise NotAvailableError(
                     f"Docker lacks the image {name}, and EVALUATOR_OFFLINE is set. Run `docker pull {name}`."
                 )
+            self._progress(f"Pulling the image {name}")
             for event in self.api.pull(name, stream=True, decode=True):
                 if "error" in event:
                     raise DockerException(event["error"])
-            if found := self._find(name):
+            if found := self.find(name):
                 return found
             raise ImageNotFound("it is not there after the pull")
 
@@ -81,15 +84,16 @@ class Engine:
         copies = "".join(f"COPY --from=node {folder} {folder}\n" for folder in ("/usr/local/", "/opt/"))
         recipe = io.BytesIO(f"FROM {node} AS node\nFROM {python}\n{copies}".encode())
         with explained(f"Docker cannot combine {node} with {python}"):
-            if not self._find(name):
+            if not self.find(name):
+                self._progress(f"Combining the images {node} and {python}")
                 self._client.images.build(
                     fileobj=recipe, tag=name, rm=True, forcerm=True, network_mode="none", use_config_proxy=False
                 )
         return self.image(name)
 
-    def _find(self, name: str) -> Image | None:
+    def find(self, name: str) -> Image | None:
         try:
-            facts = self.api.inspect_image(name)
+            facts = self._client.images.get(name).attrs
         except NotFound:
             return None
         config = facts.get("Config") or {}

@@ -39,16 +39,16 @@ class Docker(BaseSandbox):
     name = "docker"
 
     def __init__(self, folder: Path, options: Options, cleanup: ExitStack) -> None:
-        self._engine = engine = cleanup.enter_context(closing(Engine()))
+        self._engine = engine = cleanup.enter_context(closing(Engine(options.progress)))
         self._containers = Containers(engine, folder, options.resources)
         self._containers.clear_leftovers()
-        self._image = (
-            engine.image(options.image) if options.image else engine.combined(*official_images(folder / "app"))
-        )
+        names = [options.image] if options.image else list(official_images(folder / "app"))
+        self._image = engine.image(options.image) if options.image else engine.combined(*names)
         self._hub_image = self._image
         self._guests = itertools.count()
         self._kept: dict[object, Path] = {}
         super().__init__(folder, options, cleanup)
+        self.notes.append(f"Docker ran it in {' with '.join(names)}.")
 
     def start(self, command: Command) -> Running:
         self._hand_over(self.workspace, self.home)

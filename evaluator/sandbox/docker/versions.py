@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from semantic_version import NpmSpec, Version
+from semantic_version import NpmSpec, Version  # type: ignore[import-untyped]
 
 NODES = ("22", "24", "20", "26", "18", "16", "14", "25", "23", "21", "19", "17", "12")
 PYTHONS = ("3.12", "3.13", "3.11", "3.14", "3.10", "3.9", "3.8", "3.7")
 """In the order of preference. The first is for an app that declares nothing."""
+_NODE_IMAGE, _PYTHON_IMAGE = "node:{}-slim", "python:{}"
+DEFAULT_IMAGES = _NODE_IMAGE.format(NODES[0]), _PYTHON_IMAGE.format(PYTHONS[0])
 
 _CODE_NAMES = {"fermium": "14", "gallium": "16", "hydrogen": "18", "iron": "20", "jod": "22", "krypton": "24"}
 _MOST_FOLDERS = 200
@@ -26,7 +28,7 @@ def official_images(app: Path) -> tuple[str, str]:
     folders = list(dict.fromkeys([app, *below]))[:_MOST_FOLDERS]
     node = _choose(NODES, folders, _node_pin, _node_ranges, _suits_node)
     python = _choose(PYTHONS, folders, _python_pin, _python_ranges, _suits_python)
-    return f"node:{node}-slim", f"python:{python}"
+    return _NODE_IMAGE.format(node), _PYTHON_IMAGE.format(python)
 
 
 def _manifests(app: Path, pattern: str) -> Iterator[Path]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Callable, Iterator
 
-OUTPUT, ERRORS, STATUS, COMMAND = range(1, 5)
+OUTPUT, ERRORS, STATUS, COMMAND, SKIPPED = range(1, 6)
 _HEADER = struct.Struct(">BxxxI")
 _LARGEST = 16 << 20
 

@@ -14,16 +14,20 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from . import proc
-from .frames import OUTPUT, STATUS, frame, frames
+from .frames import OUTPUT, SKIPPED, STATUS, frame, frames
 
 PR_SET_DUMPABLE = 4
 PR_SET_CHILD_SUBREAPER = 36
 GREETING_BYTES = 16
+TAIL_BYTES = 256 << 10
+"""How much of the end of its output is kept, however much a command prints."""
+_FLOOD_SECONDS = 1
 _PIPE_BYTES = 1 << 20
 """The most that a pipe can hold, so one read empties it."""
 
@@ -61,7 +65,28 @@ def keep(channel: socket.socket) -> None:
         os.killpg(0, signal.SIGKILL)
 
 
+class _Sender:
+    """Past `room`, only the end of the output is sent, now and then. A flood then costs the host nothing."""
+
+    def __init__(self, channel: socket.socket, room: int) -> None:
+        self._channel, self._room = channel, room
+        self._waiting, self._skipped = bytearray(), 0
+        self._sent_at = time.monotonic()
+
+    def add(self, data: bytes, *, at_once: bool) -> None:
+        self._waiting += data
+        if self._room <= 0 and len(self._waiting) > TAIL_BYTES:
+            self._skipped += len(self._waiting) - TAIL_BYTES
+            del self._waiting[:-TAIL_BYTES]
+        if self._waiting and (at_once or self._room > 0 or time.monotonic() >= self._sent_at + _FLOOD_SECONDS):
+            gap = frame(SKIPPED, b"%d" % self._skipped) if self._skipped else b""
+            self._channel.sendall(gap + frame(OUTPUT, bytes(self._waiting)))
+            self._room -= len(self._waiting)
+            self._waiting, self._skipped, self._sent_at = bytearray(), 0, time.monotonic()
+
+
 def _run(command: dict[str, Any], channel: socket.socket, woken: int) -> None:
+    sender = _Sender(channel, command.pop("log_bytes"))
     output, sink = os.pipe()
     os.set_blocking(output, False)
     try:
@@ -75,16 +100,21 @@ def _run(command: dict[str, Any], channel: socket.socket, woken: int) -> None:
         for source in (output, woken, channel.fileno()):
             selector.register(source, selectors.EVENT_READ)
         while True:
-            ready = {key.fd for key, _ in selector.select()}
-            if woken in ready:
-                os.read(woken, _PIPE_BYTES)
-            status = _reap(shell.pid)
-            with suppress(BlockingIOError):
-                channel.sendall(frame(OUTPUT, os.read(output, _PIPE_BYTES)))
+            ready = {key.fd for key, _ in selector.select(_FLOOD_SECONDS)}
+            status = _reap(shell.pid) if woken in ready and os.read(woken, _PIPE_BYTES) else None
+            is_dismissed = channel.fileno() in ready
+            sender.add(_available(output), at_once=status is not None or is_dismissed)
             if status is not None:
                 channel.sendall(frame(STATUS, b"%d" % status))
-            if channel.fileno() in ready:
+            if is_dismissed:
                 return
+
+
+def _available(pipe: int) -> bytes:
+    try:
+        return os.read(pipe, _PIPE_BYTES)
+    except BlockingIOError:
+        return b""
 
 
 def _cap_processes(most: int | None) -> None:
