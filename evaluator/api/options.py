@@ -68,6 +68,6 @@ def _converted(name: str, value: Any) -> Any:
     if type(value) is not _KINDS.get(name):
         wanted = "a path" if name in _PATHS else "a list of texts" if name == "routes" else _KINDS[name].__name__
         raise TypeError(f"`{name}` takes {wanted}, and not {value!r}")
-    if name == "fail_under" and not 0 <= value <= 100:
+    if name == "fail_under" and value not in range(101):
         raise InputError(f"`fail_under` is a score from 0 to 100, and not {value}.")
     return value

@@ -15,9 +15,9 @@ _ATTEMPTS = 3
 _LONGEST_WAIT = 90
 
 
-def keep_comment(github: GitHub, number: int, name: str, page: Page) -> str:
+def keep_comment(github: GitHub, number: int, page: Page) -> str:
     """Returns the comment's address. Jobs with different names keep a comment each."""
-    marker = f"<!-- evaluator: {quote(name, safe='')} -->"
+    marker = f"<!-- evaluator: {quote(page.name, safe='')} -->"
     body = f"{marker}\n{page.within(LARGEST_COMMENT - len(marker) - 1)}"
     for attempt in range(_ATTEMPTS - 1):
         try:

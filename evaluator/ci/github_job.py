@@ -14,6 +14,7 @@ from evaluator.report.markdown_syntax import code, cut
 from evaluator.report.text import one_line
 
 LARGEST_SUMMARY = 1 << 20
+USUAL_NAME = "evaluator"
 NO_VERDICT = "## No verdict\n\nThe evaluation did not finish, so nothing has passed. The job's log has the cause.\n"
 _SHORTENED = "This is cut to fit. The report has the rest."
 _SHORT_COMMIT = 7
@@ -46,6 +47,8 @@ class Page:
     sections: Sequence[str]
     pull_request: PullRequest | None
     report_url: str | None
+    name: str = USUAL_NAME
+    """Of the job. A pull request may have a comment for each of its apps."""
 
     def within(self, most_bytes: int) -> str:
         whole = "\n\n".join(filter(None, [self._links(), *self.sections]))
@@ -65,7 +68,7 @@ class Page:
         parts = [f"[{label}]({quote(url, safe=':/?&=#%')})" for label, url in links.items() if url]
         if self.pull_request:
             parts.insert(0, f"Commit {code(self.pull_request.commit[:_SHORT_COMMIT])}")
-        return " · ".join(parts)
+        return " · ".join([code(self.name)] * (self.name != USUAL_NAME) + parts)
 
 
 def _closed(section: str, most_bytes: int) -> str:

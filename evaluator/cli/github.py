@@ -41,7 +41,7 @@ def github(
     sections = [job.NO_VERDICT] * incomplete + ([render_comment(scorecard)] if scorecard else [])
     if suite:
         sections.append(read_text(suite / "suite-comment.md", max_bytes=_LARGEST_SUITE_COMMENT))
-    page = job.Page(sections, job.PullRequest.of_event(), report_url)
+    page = job.Page(sections, job.PullRequest.of_event(), report_url, name)
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         job.add_summary(summary, page)
         for command in annotations(scorecard) if scorecard else ():
@@ -51,10 +51,10 @@ def github(
     if scorecard and (outputs := os.environ.get("GITHUB_OUTPUT")):
         job.set_outputs(outputs, {"score": scorecard.score, "verdict": scorecard.verdict})
     if comment:
-        _comment(page, name)
+        _comment(page)
 
 
-def _comment(page: "Page", name: str) -> None:
+def _comment(page: "Page") -> None:
     from http import HTTPStatus
 
     from evaluator.ci.annotations import command
@@ -66,7 +66,7 @@ def _comment(page: "Page", name: str) -> None:
         Output(stderr=True).print_plain("No comment was made: this job is not for a pull request.")
         return
     try:
-        address = keep_comment(GitHub.from_environment(), page.pull_request.number, name, page)
+        address = keep_comment(GitHub.from_environment(), page.pull_request.number, page)
     except RefusedError as error:
         if error.status != HTTPStatus.FORBIDDEN:
             raise

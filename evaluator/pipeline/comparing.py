@@ -124,7 +124,8 @@ def _entrant(name: str, outcome: Run | EvaluatorError, home: Path) -> Entrant:
     report, folder = (
         Path(os.path.relpath(path.resolve(), home.resolve())).as_posix() for path in (outcome.report, outcome.folder)
     )
-    return Entrant(name=name, report=report, folder=folder, scorecard=outcome.scorecard)
+    has_report = outcome.report.is_file()  # What `--json` printed has none beside it.
+    return Entrant(name=name, report=report if has_report else None, folder=folder, scorecard=outcome.scorecard)
 
 
 def _differences(entrants: Sequence[Entrant]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from evaluator.model.config import Budget, Config, Policy, Recipe
 from evaluator.model.scorecard import Scorecard
 from evaluator.pipeline.base_commit import BaseCommit
 from evaluator.pipeline.request import Request
-from evaluator.run_folder import SCORECARD, find_run, read_record
+from evaluator.run_folder import read_record, scorecard_file
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def _unheeded_policy(own: Config, source: PolicySource) -> list[str]:
 
 
 def _budget_from(path: Path) -> Budget:
-    file = find_run(path) / SCORECARD if os.path.isdir(path) else path  # noqa: PTH112 (as above)
+    file = scorecard_file(path)
     effort = read_record(file, Scorecard).effort
     if not effort or not (effort.steps or effort.tokens or effort.seconds):
         raise InputError(f"{file} records no steps, tokens or time. Give the scorecard of a run that had --trace.")

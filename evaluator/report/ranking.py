@@ -127,7 +127,7 @@ def _shots(judged: Sequence[Entrant], pages: list[dict[int, Page]], folder: Path
 
     def shot(entrant: Entrant, page: Page | None) -> Shot:
         among = routes * len(widths) * len(judged)
-        return Shot(entrant, page, page and images.preview(page, folder / (entrant.folder or ""), among))
+        return Shot(entrant, page, images.preview(page, folder / (entrant.folder or ""), among) if page else None)
 
     return {width: [shot(one, own.get(width)) for one, own in zip(judged, pages, strict=True)] for width in widths}
 

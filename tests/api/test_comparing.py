@@ -78,6 +78,13 @@ def test_a_regraded_run_shows_the_pictures_of_its_run(store):
     assert next(Path().glob("artifacts/*/comparison.html")).read_text().count("<img ") == 6
 
 
+def test_a_scorecard_that_powershell_saved_takes_part_without_a_link_to_a_report(store):
+    run = store(bare)
+    Path("ma note é.json").write_text((run / SCORECARD).read_text(), encoding="utf-16", newline="\r\n")
+    saved, own = evaluator("compare", "ma note é.json", run, "--json").card["entrants"]
+    assert (saved["scorecard"], saved["report"]) == (own["scorecard"], None)
+
+
 def test_a_scorecard_inside_an_app_is_not_believed_and_an_error_loses_no_other_result(store):
     store().rename("forged")
     ended = evaluator("compare", "forged", store(), "--json")

@@ -14,7 +14,9 @@ from tests.ci.job import ACTION, REPORT_URL, ROOT, Job
 from tests.ci.linting import actionlint
 from tests.cli.command import page, write
 from tests.cli.within import evaluator
+from tests.properties.files import CASE
 
+TRIAGE = CASE + "solution: {hypothesis: The disk is full, action: Free space, confidence: 0.9}"
 PUSH = {"repository": {"default_branch": "main"}}
 RECORDING = """printf '%s\\0' "${GITHUB_TOKEN:+token}" "$@" >>"$RUNNER_TEMP/calls"; echo >>"$RUNNER_TEMP/calls"
 eval "exit \\${STATUS_$1:-0}"
@@ -109,6 +111,19 @@ def test_only_the_default_branch_keeps_history_and_publishes_even_when_red(tmp_p
         published,
         "evaluator-dashboard" * published,
     )
+
+
+@pytest.mark.slow
+def test_a_suite_on_a_pull_request_is_held_against_the_history_of_main(origin, github, tmp_path):
+    env = github.variables | {"GITHUB_ACTIONS": "true", "GITHUB_SHA": commit(origin, {"cases/disk.yaml": TRIAGE})}
+    shared = {"program": f'[ "$1" = setup ] && exit; {REAL}', "target": "", "cases": "cases", "agent": "reference"}
+    main = Job(origin, tmp_path / "temp", PUSH, ref="refs/heads/main", env=env, **shared)
+    assert main.status == 0, main.log
+    assert Path(main.used["actions/upload-pages-artifact"]["path"], "index.html").is_file()
+    shared |= {"agent": "noop", "suite-args": "--against reference"}
+    pull = Job(origin, tmp_path / "temp", pull_request(), env=env | {"GITHUB_HEAD_REF": "work"}, **shared)
+    assert (pull.status, "actions/cache/save" in pull.used) == (1, False), pull.log
+    assert "full-disk" in github.comments[0]["body"]
 
 
 @pytest.mark.browser

@@ -62,6 +62,7 @@ def test_jobs_with_different_names_keep_a_comment_each(show, github):
     for name in ("web", "web --> <b>", "web", "web --> <b>"):
         show("--name", name)
     assert [one["body"].partition("\n")[0].count(">") for one in github.comments] == [1, 1]
+    assert "\n`web` · Commit" in github.comments[0]["body"]
 
 
 @pytest.mark.parametrize("author", [BOT, {"login": "robot", "type": "User"}])
