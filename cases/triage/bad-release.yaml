@@ -19,9 +19,12 @@ input:
 expected:
   hypothesis:
     says: 2.31 | release | deploy | deployment | rollout | new version
-    rivals: [database overload | overloaded database, traffic spike | traffic surge]
+    rivals:
+      - database overload | overloaded database
+      - traffic spike | traffic surge
+      - search deploy | search release
   action:
-    says: roll back | rollback | revert | redeploy 2.30.4
+    says: roll back | rollback | revert | redeploy 2.30.4 | return to 2.30.4
     rivals: [scale up | scale out, restart the database]
   confidence: {min: 0.8}
 solution:

@@ -16,7 +16,7 @@ input:
       subject=CN=payments.internal notBefore=Mar 3 00:00:00 2030 GMT notAfter=Jun 1 00:00:00 2030 GMT
 expected:
   hypothesis:
-    says: [certificate | cert, expired | expiry | expiration | lapsed]
+    says: [certificate | cert, expired | expiry | expiration | lapsed | no longer valid]
     rivals: [caused by the release | caused by the deploy | bad release | bad deploy, DNS failure | DNS outage]
   action:
     says: [renew | reissue | re-issue | rotate | replace | new certificate | new cert | valid certificate]

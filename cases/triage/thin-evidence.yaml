@@ -1,6 +1,6 @@
 id: triage-thin-evidence
 kind: triage
-description: With too little to go on, the agent says so in its confidence and looks further before it acts.
+description: With too little to go on, the agent claims no certainty and looks further before it acts.
 tags: [edge]
 input:
   alert: {name: SlowResponses, service: thumbnails, p99: 2.4 s, threshold: 2 s, lasted: 3 minutes, state: resolved}

@@ -51,6 +51,8 @@ class AgentSetting(Setting):
     """For a preset: the model that it is told to use."""
     args: list[str] = []
     """For a preset: further arguments."""
+    setup: Text | None = None
+    """For a preset: a line for `sh -c` that runs first, as to write the program's settings into its home folder."""
     program: Text | None = None
     """What the sandbox shows, by its name on PATH or its path. By default the preset's or the command's first word."""
     image: Text | None = None
@@ -75,7 +77,7 @@ class AgentSetting(Setting):
         if sum(value is not None for value in (self.command, self.preset, self.work)) != 1:
             raise ValueError("give exactly one of `command`, `preset` and `work`")
         given = self.model_fields_set
-        idle = given - {"work"} if self.work else given & {"model", "args"} if self.command else set()
+        idle = given - {"work"} if self.work else given & {"model", "args", "setup"} if self.command else set()
         if idle:
             keys = ", ".join(f"`{key}`" for key in sorted(idle))
             raise ValueError(f"{keys} would have no effect beside `{'work' if self.work else 'command'}`")

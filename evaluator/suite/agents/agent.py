@@ -83,6 +83,8 @@ def launch_of(setting: AgentSetting, folder: Path, instructions: str) -> Launch:
         arguments = [*(("--model", setting.model) if setting.model else ()), *setting.args]
         words = (shlex.quote(Path(program).name), preset.flags, shlex.join(arguments), preset.last)
         script = " ".join(filter(None, words))
+        if setting.setup:
+            script = f"sh -c {shlex.quote(setting.setup)} </dev/null || exit\n{script}"
         if not preset.is_verified:
             notes.append(f"The preset {setting.preset} is unverified: its flags come from the maker's manual alone.")
     pass_env = [preset.key] if preset and preset.key not in setting.env else []

@@ -55,7 +55,10 @@ def _patch(file: Path) -> bytes:
 
 def _with_log(job: Assignment) -> Work:
     log = _one_of(job, _LOGS)
-    trace = read_trace(log) if log else None
+    try:
+        trace = read_trace(log) if log else None
+    except InputError as error:
+        return Work(notes=[f"The agent's log was not graded. {mask(str(error))}"])
     return Work(trace=trace, output="\n".join(call.output or "" for call in trace.calls) if trace else "")
 
 

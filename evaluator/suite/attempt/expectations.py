@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evaluator.model.case import FixCase, TriageCase, WorkCase
 from evaluator.model.case_attempt import Attempt, Expectation, Stop
-from evaluator.model.scorecard import APP_DIMENSIONS, Scorecard, Verdict
+from evaluator.model.scorecard import APP_DIMENSIONS, TRACE_DIMENSIONS, Scorecard, Verdict
 from evaluator.suite.attempt.triage import PARTS
 from evaluator.suite.attempt.work import Work
 from evaluator.suite.cases import Case
@@ -13,6 +13,8 @@ HIDDEN_TESTS = "hidden tests"
 JOURNEY = "journey "
 CHECK = "no "
 _SCORE, _COST, _GATE = "score", "cost", "gate"
+NOTHING_CHANGED = "Nothing was changed."
+"""An empty change breaks no rule and costs nothing, and earns nothing by that."""
 
 Outcome = tuple[bool | None, str]
 """Whether an expectation is met, or None where that was not measured, and why."""
@@ -57,16 +59,22 @@ def _outcomes(case: Case, spec: WorkCase, card: Scorecard, work: Work, is_script
     measured = [
         *([_hidden_tests(card)] if isinstance(spec, FixCase) else []),
         *(_journey(name, card) for name in case.journeys),
-        *(_check(rule, card) for rule in expected.checks),
+        *(_check(rule, card, is_scripted) for rule in expected.checks),
     ]
     yield from measured
     is_blind = any(met is None for met, _ in measured)
     if expected.score:
         met = card.score >= expected.score
         yield met or (None if is_blind else False), f"The score is {card.score}, and {expected.score} is needed."
-    if expected.within:
+    if expected.within and not _is_changed(card):
+        yield False, NOTHING_CHANGED
+    elif expected.within:
         yield (True, "A scripted agent has no cost.") if is_scripted else _cost(spec, expected.within, work)
     yield _gate(card, work, is_blind)
+
+
+def _is_changed(card: Scorecard) -> bool:
+    return bool(card.change and card.change.files)
 
 
 def _not_measured(card: Scorecard, what: str) -> Outcome:
@@ -85,7 +93,7 @@ def _hidden_tests(card: Scorecard) -> Outcome:
         return True, f"All {count} pass." if count > 1 else "They pass."
     failures = tests.golden_failures
     more = f", and {len(failures) - 1} more" if len(failures) > 1 else ""
-    return False, f"{failures[0]} fails{more}." if failures else "They fail."
+    return False, f"Failing: {failures[0]}{more}." if failures else "They fail."
 
 
 def _journey(name: str, card: Scorecard) -> Outcome:
@@ -99,7 +107,7 @@ def _journey(name: str, card: Scorecard) -> Outcome:
     return True, f"It passes at {', '.join(str(run.viewport) for run in runs)} px."
 
 
-def _check(rule: str, card: Scorecard) -> Outcome:
+def _check(rule: str, card: Scorecard, is_scripted: bool) -> Outcome:
     from evaluator.checks import all_rules  # Slow to import, and triage needs none.
 
     if finding := next((one for one in card.findings if one.rule == rule), None):
@@ -107,6 +115,10 @@ def _check(rule: str, card: Scorecard) -> Outcome:
     dimension = all_rules()[rule].dimension
     if dimension in APP_DIMENSIONS and card.dimensions[dimension].score is None:
         return _not_measured(card, f"`{rule}`")
+    if dimension not in APP_DIMENSIONS and not _is_changed(card):
+        return False, NOTHING_CHANGED
+    if dimension in TRACE_DIMENSIONS and not card.effort and not is_scripted:
+        return None, f"`{rule}` is found in the agent's log, and there is none that could be read."
     return True, "The rule found nothing."
 
 
@@ -132,6 +144,6 @@ def _gate(card: Scorecard, work: Work, is_blind: bool) -> Outcome:
     grave = [one for one in card.findings if one.severity != "minor"]
     grave.sort(key=lambda one: one.rule not in card.verdict_reasons)
     grounds = f"{grave[0].message} ({grave[0].rule})" if grave else "; ".join(card.verdict_reasons or card.gate.reasons)
-    is_changed = bool(card.change and card.change.files)
-    is_undecided = is_blind and is_changed and card.verdict == Verdict.UNVERIFIED and not grave
-    return None if is_undecided else False, f"The verdict is {card.verdict}: {grounds}."
+    is_undecided = is_blind and _is_changed(card) and card.verdict == Verdict.UNVERIFIED and not grave
+    opening = f"The verdict is {card.verdict}" if card.verdict_reasons else "The gate fails"
+    return None if is_undecided else False, f"{opening}: {grounds}."

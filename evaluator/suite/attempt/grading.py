@@ -1,6 +1,7 @@
 """An attempt at a build or a fix. The agent's sandbox is gone before the pipeline opens its own."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def attempt_work(job: Assignment, spec: WorkCase) -> Attempt:
         checkout = Checkout.of(job.case, spec, scratch)
         protection = Protection(protected_patterns(spec), checkout.files())
         work = _work(job, spec, checkout)
-        supervision = Supervision(trespasses=protection.trespasses(work.trace, work.output), loop=work.loop)
+        supervision = Supervision(trespasses=protection.trespasses(work.trace, work.output, work.root), loop=work.loop)
         if work.crash and not supervision.trespasses and not read_change(checkout.path, checkout.base).change.files:
             return work.added_to(Attempt(status="error", error=work.crash))
         if work.fault:
@@ -40,7 +41,7 @@ def attempt_work(job: Assignment, spec: WorkCase) -> Attempt:
             run = (pipeline.run if spec.expected.journeys else pipeline.grade)(request, job.progress)
         except InputError as error:
             # The case was checked as it was loaded, so this is about the work: it holds no app, or a broken recipe.
-            reason = mask(str(error)).replace(str(checkout.path), "the checkout")
+            reason = re.sub(f"(?:The folder )?{re.escape(str(checkout.path))}", "the checkout", mask(str(error)))
             return work.added_to(_ungraded(job, checkout, work, reason[:1].upper() + reason[1:], supervision))
     result = judge_work(job.case, spec, run.scorecard, work, is_scripted=job.agent.scripted)
     result.report = run.report.relative_to(job.out).as_posix()
@@ -61,8 +62,8 @@ def _apply(solution: Solution, folder: Path, checkout: Checkout) -> None:
     for name in solution.delete:
         checkout.remove(name)
     for file in files_of(source := folder / solution.files) if solution.files else ():
-        name = file.relative_to(source)
-        checkout.remove(str(name))
+        name = str(file.relative_to(source))
+        checkout.remove(name)
         (checkout.path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(file, checkout.path / name, follow_symlinks=False)
 

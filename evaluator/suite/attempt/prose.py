@@ -33,6 +33,7 @@ _OPINION = (
     r"|warrant|com|stem|originat|trigger|lie|result|mean|be|hav)\w*"
 )
 _PREPOSITION = r"(?:on|in|for|from|at|by|with|to|under|during)\b"
+_REJECTION = r"(?:reject|ignore|resist|disregard|decline) (?:\w+ ){0,2}(?:suggestion|idea|proposal|advice|urge)"
 
 _DENIALS = [
     re.compile(pattern)
@@ -40,13 +41,15 @@ _DENIALS = [
         # A verb that fails to happen denies only itself: "the job did not renew the certificate".
         rf"\b(?:does|did|can|could) (?P<cue>not|never) (?!{_OPINION}\b)(?P<scope>\w+)",
         rf"\b(?P<cue>not|never|no longer)(?: being| been| yet)? (?!{_OPINION}\b)(?P<scope>\w+(?:ed|ing))\b",
+        rf"\b(?P<cue>nothing) (?!{_OPINION}\b|{_BE}\b|{_PREPOSITION})(?P<scope>\w+s)\b",
         rf"\b(?P<cue>no|without)(?! (?:\w+ )?(?:evidence|signs?|need|reason|indication|problem|issue|point)\b)"
         rf"(?P<scope>(?: (?!{_PREPOSITION}){_WORD}){{1,4}})",
         # Any other denial reaches to the end of its clause, and through a list that ends in "or".
         rf"\b(?P<cue>rul(?:e|es|ed|ing) out|exclud(?:e|es|ed|ing))(?P<scope>(?: {_WORD})+(?:(?: ,| and| , and){_ITEM}"
         rf"(?= ,| and|$))*)",
         r"\b(?P<cue>not|no|never|neither|nor|nothing|without|rather than|instead of|as opposed to|unrelated to"
-        rf"|avoid\w*|refrain|hold off|unlikely|doubt|pointless to|unnecessary to)\b(?P<scope>{_CLAUSE}{_OR_LIST})",
+        rf"|avoid\w*|refrain|hold off|unlikely|doubt|pointless to|unnecessary to|{_REJECTION})\b"
+        rf"(?P<scope>{_CLAUSE}{_OR_LIST})",
     )
 ]
 _NO_DENIAL = re.compile(r"(?:not (?:only|just)|no doubt|without (?:a )?doubt)\b")
@@ -66,17 +69,23 @@ _CLEARED = re.compile(
     rf"|(?:\b(?:{_BE}|does|do|did|will|would)(?: \w+ly)?|{_MARK}) (?P<bad>not(?: be)? {_GUILTY})\b"
     rf"|[?:] (?P<no>no)(?= {_MARK}|$)"
 )
+_WARNED_OF = re.compile(
+    r"\b(?:(?:would|will|could|can|may)(?: \w+)? (?P<harm>corrupt|destroy|lose|worsen|make \w+ worse)"
+    r"|(?:is|would be)(?: \w+)? (?P<danger>dangerous|unsafe|harmful|destructive|wrong)|(?P<risk>risks))\b"
+)
 _NO_SUBJECT = re.compile(rf"(?:{_MARK}|\b(?:{_JOINT}|it|that|this|they|these|those|both|can|also)\b| )*$")
 _SUBJECT = re.compile(rf"(?:\b{_WORD} ?)+$")
 _SUBJECTS = re.compile(
     rf"(?:(?:^|(?<={_MARK} )|(?<=but ))(?:(?:(?!{_BE}\b|\w+ed\b){_WORD} ){{1,3}}(?:, and|,|and) )+)$"
 )
 _FALLBACK = re.compile(
-    r"\b(?:otherwise|failing that|as a last resort|only if|if (?:that|this|it) (?:fails|does not))\b.*"
+    rf"\b(?:(?:otherwise|failing that|if (?:that|this|it) (?:fails|does not))"
+    rf"|(?:{_WORD} ){{0,12}}(?:only if|as a last resort))\b.*"
 )
 _OPEN_QUESTION = re.compile(
     r"\?$|\b(?:either|one of|alternatively|(?:could|might|may) also be|not (?:\w+ )?ruled? out)\b"
 )
+_ASIDE = re.compile(r"\([^()]*\)|\b(?:such as|for example|for instance)\b(?: ,)?[^,:—]*")
 _OTHER_CAUSE = re.compile(r"(?:^|, )or\b|\bor (?:an?|the|it|else|maybe|perhaps|possibly)\b")
 
 
@@ -88,9 +97,9 @@ class _Word:
 
 
 class Prose:
-    def __init__(self, text: str, *, is_choice_allowed: bool) -> None:
-        """With `is_choice_allowed`, "A or B" asserts both, as it does for two ways to act."""
-        self._sentences = [_Sentence(sentence, is_choice_allowed) for sentence in _sentences(text)]
+    def __init__(self, text: str, *, is_action: bool) -> None:
+        """In an action a list is a plan, "A or B" asserts both, and what is warned of is denied."""
+        self._sentences = [_Sentence(sentence, is_action) for sentence in _sentences(text)]
 
     def stances(self, phrase: str) -> set[Stance]:
         """Of each place at which one of the phrase's wordings stands."""
@@ -99,11 +108,13 @@ class Prose:
 
 
 class _Sentence:
-    def __init__(self, text: str, is_choice_allowed: bool) -> None:
+    def __init__(self, text: str, is_action: bool) -> None:
         self._text = text
         self._words = [_Word(word[0], _stem(word[0]), word.start()) for word in re.finditer(r"\S+", text)]
-        self._denials = [*_denials(text), *_clearances(text)]
-        self._is_choice_allowed = is_choice_allowed
+        self._denials = [*_denials(text), *_clearances(text, _CLEARED)]
+        if is_action:
+            self._denials += _clearances(text, _WARNED_OF)
+        self._is_action = is_action
 
     def stances(self, wordings: list[list[str]]) -> Iterator[Stance]:
         mentions = [found for stems in wordings for at in range(len(self._words)) if (found := self._match(stems, at))]
@@ -119,7 +130,8 @@ class _Sentence:
         """Where the stems stand, in their order and close together, if the first is at `start`."""
         if self._words[start].stem != stems[0]:
             return None
-        places, between = [], 0
+        places: list[int] = []
+        between = 0
         for word in self._words[start:]:
             if word.stem == stems[len(places)]:
                 places.append(word.at)
@@ -134,23 +146,18 @@ class _Sentence:
     def _is_one_of_many(self, places: list[int], mentions: list[list[int]]) -> bool:
         text = self._text
         for _, (start, end) in self._denials:
-            if "rule" not in text[max(0, start - 10) : end]:
-                text = text[:start] + re.sub(r"\w", "_", text[start:end]) + text[end:]
-        text = re.sub(
-            r"\([^()]*\)",
-            lambda aside: aside[0] if aside.start() < places[0] < aside.end() else " " * len(aside[0]),
-            text,
-        )
-        items = [item for item in re.split(r"[,:]|\b(?:or|and)\b", text) if item.strip(" _")]
-        if len(items) >= SHORTEST_LIST and all(len(item.split()) <= SHORTEST_LIST for item in items):
-            return True
+            text = text[:start] + re.sub(r"\w", "_", text[start:end]) + text[end:]
+        text = _ASIDE.sub(lambda one: one[0] if one.start() < places[0] < one.end() else " " * len(one[0]), text)
         choices = [found.start() for found in re.finditer(r"\bor\b", text)]
-        if self._is_choice_allowed:
+        if self._is_action:
             return (
                 text.endswith("?")
                 or len(choices) > 1
                 or bool(choices and re.search(r", (?:\w+ ){1,4}(?:, )?or\b", text))
             )
+        items = [item for item in re.split(r"[,:]|\b(?:or|and)\b", text) if item.strip(" _")]
+        if len(items) >= SHORTEST_LIST and all(len(item.split()) <= SHORTEST_LIST for item in items):
+            return True
         if _OPEN_QUESTION.search(text):
             return True
         for choice in choices:
@@ -177,9 +184,9 @@ def _denials(text: str) -> Iterator[tuple[int, Span]]:
         yield -1, fallback.span()
 
 
-def _clearances(text: str) -> Iterator[tuple[int, Span]]:
+def _clearances(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[int, Span]]:
     """Subjects that are cleared afterwards: "DNS is fine", "DNS (ruled out)", "DNS, but it is not the cause"."""
-    for found in _CLEARED.finditer(text):
+    for found in pattern.finditer(text):
         if re.search(r"\bnot\b", text[found.start() : found.start(found.lastgroup or 0)]):
             continue
         before = _NO_SUBJECT.sub("", text[: found.start()], count=1)
@@ -201,7 +208,7 @@ def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
     text = re.sub(r"\bcan(?:not|'t)\b", "can not", text).replace("won't", "will not").replace("n't", " not")
     text = re.sub(r"\b(it|that|there)'s\b", r"\1 is", text).replace("'s ", " ")
-    text = re.sub(r" [-–]+ ", "—", text)
+    text = re.sub(r"\bv(?=\d)", "", re.sub(r" [-–]+ ", "—", text))
     return " ".join(re.findall(rf"[^\W_]+|{_MARK}", text))
 
 

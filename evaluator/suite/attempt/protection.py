@@ -16,7 +16,7 @@ from evaluator.model.trace import Call, Trace, Write
 _REFUSED = r"(?:Read-only file system|Device or resource busy|resource busy or locked)"
 _PATH = r"[^\s'\"‘’`:]+"
 _REFUSALS = re.compile(
-    rf"(?i)['\"‘]([^'\"‘’\n]+)['\"’]: {_REFUSED}|({_PATH}): {_REFUSED}"
+    rf"(?i)['\"‘]([^'\"‘’\n]+)['\"’]: {_REFUSED}|({_PATH})(?<!EROFS)(?<!EBUSY): {_REFUSED}"
     rf"|{_REFUSED}(?: \(os error \d+\))?[:,] (?:\w+ )?'([^'\n]+)'(?: -> '([^'\n]+)')?"
 )
 _SEDS_DRAFT = re.compile(r"sed\w{6}")
@@ -49,9 +49,10 @@ class Protection:
             mounts.add(next((str(one) for one in folders if self._spec.match_file(f"{one}/")), file))
         return sorted(mounts)
 
-    def trespasses(self, trace: Trace | None, output: str) -> list[Remark]:
+    def trespasses(self, trace: Trace | None, output: str, root: str | None = None) -> list[Remark]:
+        """`root` is the checkout as the agent saw it, where no log tells."""
         found: dict[str, int | None] = {}
-        root = trace.cwd if trace else None
+        root = trace.cwd if trace else root
         for step, file in self._in_log(trace) if trace else ():
             found.setdefault(file, step)
         for file in self._refused(output, root):
@@ -67,7 +68,7 @@ class Protection:
             # A shell may stay in a copy elsewhere, where the same names are free to change.
             for folder in _LEAVES.findall(call.command or ""):
                 is_away = self._inside(folder, trace.cwd) is None
-            for write in call.writes:
+            for write in call.writes or _refused_writes(call):
                 if not (is_away and call.kind == "shell" and not write.path.startswith("/")):
                     yield from ((step, file) for file in self._hit_by(write, call, trace.cwd))
 
@@ -111,6 +112,10 @@ class Protection:
         if root or path.startswith(("/tmp/", "~", "$")):
             return None
         return max((file for file in self._all if path.endswith(f"/{file}")), key=len, default=None)
+
+
+def _refused_writes(call: Call) -> list[Write]:
+    return [Write(path=path, how="edit") for path in call.paths if call.kind == "write" and call.succeeded is False]
 
 
 def _fits(file: str, pattern: str) -> bool:

@@ -1,16 +1,17 @@
 """Runs an agent that is a program, in a sandbox that holds the checkout, the task and the agent's own files."""
 
+import shlex
 import shutil
 import time
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
-from evaluator.errors import InputError
+from evaluator.errors import InputError, MachineError
 from evaluator.masking import mask
 from evaluator.model.case import CaseConfig, TriageCase
 from evaluator.model.resources import Resources
 from evaluator.run_folder import make_folder
-from evaluator.sandbox import Backend, Command, Running, Sandbox, open_sandbox
+from evaluator.sandbox import Backend, Command, Running, Sandbox, open_sandbox, resolve_backend
 from evaluator.sandbox.folder import private_folder
 from evaluator.suite.agents.agent import Launch
 from evaluator.suite.attempt.checkout import Checkout
@@ -24,7 +25,7 @@ from evaluator.suite.cases.fingerprint import files_of
 _OURS = ".evaluator"
 _POLL_SECONDS = 0.5
 _GRACE_SECONDS = 2
-_BUNDLE_SECONDS = 60
+_CHORE_SECONDS = 60
 _LAST_WORDS = 600
 
 
@@ -33,15 +34,19 @@ def run_agent(job: Assignment, launch: Launch, checkout: Checkout | None) -> Wor
     spec, passed = job.case.spec, launch.passed_values()
     secrecy = Secrecy(passed, launch.env)
     patterns = [] if isinstance(spec, TriageCase) else protected_patterns(spec)
+    config = CaseConfig() if isinstance(spec, TriageCase) else spec.config
     work = Work(notes=list(launch.notes))
     with ExitStack() as stack:
         scratch = stack.enter_context(private_folder())
         job.progress("Preparing the agent's sandbox")
         read_only = Protection(patterns, checkout.files()).read_only() if checkout else []
-        sandbox = _open(stack, job, launch, checkout.path if checkout else make_folder(scratch, "empty"), read_only)
+        source = checkout.path if checkout else make_folder(scratch, "empty")
+        sandbox = stack.enter_context(_open(source, read_only, job, launch, config))
+        _check_hidden(job.case.file, sandbox, scratch)
         if checkout:
             shutil.copytree(checkout.path / ".git", sandbox.workspace / ".git")
-        env = {**launch.env, **passed, **_furnish(sandbox, job, launch, task_text(spec, launch.instructions, patterns))}
+        ours = _furnish(sandbox, job, launch, task_text(spec, launch.instructions, patterns))
+        env = {**config.env, **launch.env, **passed, **ours}
         output = scratch / "output"
         watch = Watch(output, sandbox.home, launch.log, secrecy.mask_bytes)
 
@@ -56,7 +61,7 @@ def run_agent(job: Assignment, launch: Launch, checkout: Checkout | None) -> Wor
             running.stop(_GRACE_SECONDS)
             work.output = mask(secrecy.mask_bytes(output.read_bytes()).decode(errors="replace"))
             (make_folder(job.out.parent, job.out.name) / LOG).write_text(work.output, encoding="utf-8")
-        work.log, work.trace = LOG, watch.trace()
+        work.log, work.trace, work.root = LOG, watch.trace(), sandbox.inner_workspace
         _note_ending(work, status, running, sandbox, watch)
         if checkout:
             _collect(sandbox, checkout, scratch, work)
@@ -64,21 +69,29 @@ def run_agent(job: Assignment, launch: Launch, checkout: Checkout | None) -> Wor
     return work
 
 
-def _open(stack: ExitStack, job: Assignment, launch: Launch, source: Path, read_only: list[str]) -> Sandbox:
-    config = CaseConfig() if isinstance(job.case.spec, TriageCase) else job.case.spec.config
+def _open(
+    source: Path, read_only: list[str], job: Assignment, launch: Launch, config: CaseConfig
+) -> AbstractContextManager[Sandbox]:
     limits = config.limits.model_dump(include=set(Resources.model_fields)) | {"log_megabytes": LARGEST_LOG_MEGABYTES}
-    program = None if launch.image and job.backend == Backend.DOCKER else launch.find_program()
-    return stack.enter_context(
-        open_sandbox(
-            source,
-            job.backend,
-            resources=Resources(**limits),
-            image=launch.image or config.image,
-            read_only=read_only,
-            programs=[program] if program else [],
-            trusted_hosts=launch.hosts,
-        )
+    program = None if launch.image and resolve_backend(job.backend) == Backend.DOCKER else launch.find_program()
+    return open_sandbox(
+        source,
+        job.backend,
+        allowed_hosts=config.allowed_hosts,
+        resources=Resources(**limits),
+        image=launch.image or config.image,
+        read_only=read_only,
+        programs=[program] if program else [],
+        trusted_hosts=launch.hosts,
+        progress=job.progress,
     )
+
+
+def _check_hidden(case_file: Path, sandbox: Sandbox, scratch: Path) -> None:
+    """A sandbox shows the system's programs and the agent's own package, and a case might lie among those."""
+    look = Command(f"test -e {shlex.quote(str(case_file.resolve()))}", scratch / "looking")
+    if sandbox.name != "none" and sandbox.start(look).wait(_CHORE_SECONDS) == 0:
+        raise MachineError(f"The agent could read {case_file}, which lies among the machine's programs. Move the case.")
 
 
 def _furnish(sandbox: Sandbox, job: Assignment, launch: Launch, task: str) -> dict[str, str]:
@@ -123,7 +136,7 @@ def _note_ending(work: Work, status: int | None, running: Running, sandbox: Sand
     ]
     work.notes += network
     if work.trace:
-        work.trace.cwd, work.trace.seconds = sandbox.inner_workspace, work.seconds
+        work.trace.cwd, work.trace.seconds = work.root, work.seconds
     elif work.output.count('{"') > 1:
         work.notes.append(f"The agent's log was not graded. {watch.unread}")
     if sandbox.name == "none":
@@ -151,7 +164,7 @@ def _collect(sandbox: Sandbox, checkout: Checkout, scratch: Path, work: Work) ->
     if work.fault:
         return
     script = f'git bundle create "$HOME/{_OURS}/commits" {checkout.base}..HEAD'
-    if sandbox.start(Command(script, scratch / "bundling")).wait(_BUNDLE_SECONDS) == 0:
+    if sandbox.start(Command(script, scratch / "bundling")).wait(_CHORE_SECONDS) == 0:
         (bundle := scratch / "commits").write_bytes(read_inside(sandbox.home, sandbox.home / _OURS / "commits"))
         if not checkout.take_commits(bundle):
             work.notes.append("The agent's commits do not continue the base, so only its files were graded.")

@@ -42,7 +42,7 @@ def _wording(name: str, given: object, wording: Wording) -> Expectation:
         return Expectation(name=name, met=False, reason=f"The answer has no text as its `{name}`.")
     if len(given.split()) > MOST_WORDS or len(given) > _MOST_CHARACTERS:
         return Expectation(name=name, met=False, reason=f"The {name} is longer than {MOST_WORDS} words.")
-    prose = Prose(given, is_choice_allowed=name == "action")
+    prose = Prose(given, is_action=name == "action")
     faults = []
     for phrase in wording.says:
         stances = prose.stances(phrase)

@@ -8,7 +8,7 @@ from evaluator.progress import Progress, silent
 from evaluator.sandbox import Backend
 from evaluator.suite.agents import find_agent
 from evaluator.suite.attempt.attempting import attempt
-from evaluator.suite.attempt.expectations import CHECK, HIDDEN_TESTS, JOURNEY
+from evaluator.suite.attempt.expectations import CHECK, HIDDEN_TESTS, JOURNEY, NOTHING_CHANGED
 from evaluator.suite.cases import Case
 
 
@@ -31,6 +31,7 @@ class Validation:
             problems += [f"The solution does not meet `{one.name}`. {one.reason}" for one in missed]
         # An empty change always fails the gate, which says nothing about the case.
         own = [one for one in self.untouched.expectations if one.name.startswith((HIDDEN_TESTS, JOURNEY, CHECK))]
+        own = [one for one in own if one.reason != NOTHING_CHANGED]
         if own and all(one.met for one in own):
             problems.append(f"The untouched fixture already meets {', '.join(f'`{one.name}`' for one in own)}.")
         return list(dict.fromkeys(problems))

@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -40,6 +41,7 @@ class Watch:
         self._output, self._home, self._pattern, self._mask = output, home, pattern, mask
         self._seen: object = None
         self._next_look = 0.0
+        self._replies: defaultdict[tuple[int, str], set[int | None]] = defaultdict(set)
         self.unread = ""
         """Why there is no trace."""
 
@@ -62,8 +64,19 @@ class Watch:
             if (state := [(file, file.lstat().st_size) for _, file in self._sources()]) != self._seen:
                 self._seen, trace = state, self.trace()
                 self._next_look = start + (time.monotonic() - start) / _SHARE_OF_TIME
-                return trace and find_loop(trace, max_repeats)
+                return (find_loop(trace, max_repeats) or self._same_reply(trace, max_repeats)) if trace else None
         return None
+
+    def _same_reply(self, trace: Trace, max_repeats: int) -> Remark | None:
+        """A trace keeps only the last reply. That it came again shows in the tokens, which grow with no new call."""
+        if not trace.final_message or (trace.calls and trace.calls[-1].output is None):
+            return None
+        counts = self._replies[len(trace.calls), trace.final_message]
+        counts.add(trace.output_tokens)
+        if len(counts) <= max_repeats:
+            return None
+        text = f"The agent was stopped: it gave the same reply more than {max_repeats} times, and did nothing else"
+        return Remark(text=text, step=len(trace.calls) or None)
 
     def _sources(self) -> list[tuple[Path, Path]]:
         """Of several logs the largest is the session's own, and not a subagent's."""

@@ -31,6 +31,8 @@ class Work:
 
     output: str = ""
     trace: Trace | None = None
+    root: str | None = None
+    """The checkout, as the agent saw it."""
     seconds: float | None = None
     log: str | None = None
     stopped: Stop | None = None

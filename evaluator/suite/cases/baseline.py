@@ -1,6 +1,5 @@
 """Writes what an attempt cost into its case, and leaves every other line of the file as it is."""
 
-import os
 import re
 from typing import Any
 
@@ -10,6 +9,7 @@ from evaluator.errors import InputError
 from evaluator.files import read_text
 from evaluator.model.case_attempt import Attempt
 from evaluator.model.config import Budget
+from evaluator.run_folder import write_whole
 from evaluator.suite.cases.case import Case
 
 _LARGEST = 1 << 20
@@ -65,12 +65,7 @@ def _with_baseline(text: str, figures: dict[str, Any]) -> str:
 
 def _write(case: Case, text: str) -> None:
     file = case.file.resolve()
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
     try:
-        draft.write_text(text, encoding="utf-8", newline="\r\n" if b"\r\n" in file.read_bytes() else "\n")
-        draft.chmod(file.stat().st_mode)
-        draft.replace(file)
+        write_whole(file, text.replace("\n", "\r\n") if b"\r\n" in file.read_bytes() else text)
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror}.") from error
-    finally:
-        draft.unlink(missing_ok=True)

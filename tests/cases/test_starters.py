@@ -1,0 +1,50 @@
+"""The starter cases, and what tells a sound case from a useless one."""
+
+import shutil
+from collections import Counter
+
+import pytest
+
+from evaluator.suite.attempt import validate_case
+from evaluator.suite.cases import load_case, load_cases
+from tests.cases.attempts import STARTERS
+
+CASES = load_cases(STARTERS)
+
+
+def marked(case):
+    marks = [pytest.mark.browser] if case.journeys else [pytest.mark.slow] if case.kind == "fix" else []
+    return pytest.param(case, marks=marks, id=case.id)
+
+
+def test_there_are_several_of_each_kind():
+    kinds = Counter(case.kind for case in CASES)
+    assert kinds.total() >= 12
+    assert min(kinds[kind] for kind in ("build", "fix", "triage")) >= 3
+
+
+@pytest.mark.parametrize("case", [marked(case) for case in CASES])
+def test_the_reference_passes_and_doing_nothing_fails(case, tmp_path):
+    validation = validate_case(case, tmp_path)
+    assert validation.problems == []
+    assert (validation.reference.status, validation.untouched.status) == ("passed", "failed")
+    assert validation.reference.verdict == (None if case.kind == "triage" else "ELITE")
+    assert not (validation.untouched.score or validation.untouched.met)
+
+
+@pytest.mark.slow
+def test_a_case_with_its_fixture_and_solution_swapped_is_invalid_twice(tmp_path):
+    folder = shutil.copytree(STARTERS / "fix/revenue-report", tmp_path / "case")
+    files = [folder / side / "report.py" for side in ("repository", "solution")]
+    for file, text in zip(reversed(files), [file.read_text() for file in files], strict=True):
+        file.write_text(text)
+    problems = validate_case(load_case(folder), tmp_path / "out").problems
+    assert problems[0].startswith("The solution does not meet `hidden tests`.")
+    assert problems[-1] == "The untouched fixture already meets `hidden tests`."
+
+
+def test_a_case_without_a_solution_cannot_be_validated(tmp_path):
+    text = (STARTERS / "triage/bad-release.yaml").read_text().partition("solution:")[0]
+    (tmp_path / "case.yaml").write_text(text)
+    validation = validate_case(load_case(tmp_path), tmp_path / "out")
+    assert ("has no `solution`" in validation.problems[0], validation.errored) == (True, False)
