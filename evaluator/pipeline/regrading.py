@@ -14,7 +14,8 @@ from evaluator.pipeline.settings import read_config, with_flags
 from evaluator.run_folder import EVIDENCE, RUN, find_run, make_folder, read_record
 
 GATHERING_KEYS = frozenset(
-    {"routes", "viewports", "allowed_hosts", "limits", "test_command", "journeys", "baselines", "screenshots"}
+    {"routes", "viewports", "limits", "test_command", "journeys", "baselines", "screenshots"}
+    | {"allowed_hosts", "offline", "image"}
 )
 """They decided what was gathered, which no other policy can change afterwards."""
 
