@@ -3,11 +3,12 @@
 import json
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self, TextIO, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -88,10 +89,17 @@ def write_record(path: Path, record: BaseModel) -> None:
 
 
 def write_whole(path: Path, text: str) -> None:
+    with writing_whole(path) as file:
+        file.write(text)
+
+
+@contextmanager
+def writing_whole(path: Path) -> Iterator[TextIO]:
     """Whole or not at all."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_text(text, encoding="utf-8", newline="\n")
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            yield file
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -31,9 +31,12 @@ class Output(Console):
         self.print(console_text(text, self), soft_wrap=True)
 
     def print_record(self, record: BaseModel) -> None:
-        """As JSON, which is UTF-8 whatever the terminal's encoding is."""
+        self.print_json_text(record.model_dump_json(indent=2))
+
+    def print_json_text(self, text: str) -> None:
+        """In UTF-8, whatever the terminal's encoding is."""
         # Written as escapes, these mean the same to a parser and nothing to a terminal or a CI runner.
-        text = _EIGHT_BIT_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", record.model_dump_json(indent=2))
+        text = _EIGHT_BIT_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
         self.print_exactly(CI_COMMAND_WITHIN.sub(r"#\\u0023", text))
 
     def print_exactly(self, text: str) -> None:
