@@ -118,7 +118,7 @@ def unsupported_engine(install_output: str, failure: str) -> str | None:
 
 
 def _lacks_program(name: str) -> str:
-    return f"The sandbox has no `{name}`. Install it on this machine, or under Docker choose an image that has it."
+    return f"The sandbox has no `{name}`. Install it under /usr, or under Docker choose an image that has it."
 
 
 def _old_runtime(text: str) -> str | None:

@@ -16,8 +16,10 @@ _NOT_THE_APP = re.compile(
     r"(^|/)(?:supabase/functions|scripts|migrations|seeds?)/|(?:drizzle|playwright|cypress)\.config"
 )
 _SET_BY_OTHERS = re.compile(
-    r"NODE_\w+|PORT|HOST|HOSTNAME|HOME|PATH|PWD|CI|MODE|DEV|PROD|SSR|BASE_URL|PUBLIC_URL|(?:VERCEL|REPL|npm)\w*"
+    r"NODE_\w+|PORT|HOST|HOSTNAME|HOME|PATH|PWD|CI|MODE|DEV|PROD|SSR|BASE_URL|PUBLIC_URL|npm\w*"
 )
+_SET_BY_HOSTS = re.compile(r"(?:VERCEL|REPL)\w*")
+"""With these an app believes that it runs at that hosting company, so they are set only if it stops without them."""
 _FLAG = re.compile(
     r"(?:^|_)(?:ENABLED?|DISABLED?|USE|DEBUG|MOCK|FEATURE|SKIP|SHOW|IS|SENTRY|ANALYTICS|GA|GTM|POSTHOG)(?:_|$)"
 )
@@ -81,9 +83,12 @@ def _placeholders(source: Source, part: Part, parts: list[Part], site: str) -> d
     code = "\n".join(files.values())
     setting = _Setting(part, code, example_values(own), site, _api_address(source, parts, code))
     given = {*part.env, *(name for name, value in own_values(own).items() if not _BLANK_TO_FILL.match(value))}
+    wanted = implied | needs(files)
+    if "replit.com/oidc" in code:
+        wanted["REPL_ID"] = Need.DEMANDED  # It is the client's id there, and the library refuses an empty one.
     values = {
         name: _value(name, need, setting)
-        for name, need in sorted((implied | needs(files)).items())
+        for name, need in sorted(wanted.items())
         if need in (Need.USED, Need.DEMANDED) and name not in given and not _SET_BY_OTHERS.fullmatch(name)
     }
     return {name: value for name, value in values.items() if value is not None}
@@ -91,7 +96,8 @@ def _placeholders(source: Source, part: Part, parts: list[Part], site: str) -> d
 
 def _value(name: str, need: Need, setting: _Setting) -> str | None:
     example = setting.examples.get(name, "")
-    if need is not Need.DEMANDED and (_FLAG.search(name) or example.lower() in ("true", "false")):
+    is_switch = _FLAG.search(name) or _SET_BY_HOSTS.fullmatch(name) or example.lower() in ("true", "false")
+    if is_switch and need is not Need.DEMANDED:
         return None
     if _DATABASE.search(name):
         return example if re.match(r"(?:sqlite|file):", example) else _database(name, example, setting)

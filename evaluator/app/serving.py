@@ -63,7 +63,7 @@ def serve_app(
     If it is `resettable`, a copy of its built files is kept, from which `Servers.reset` restores them. With `cache`, an
     install or build is taken from an earlier run that had the same inputs.
     """
-    notes = [note for part in plan.parts for note in part.notes]
+    notes = [*sandbox.notes, *(note for part in plan.parts for note in part.notes)]
     evidence = AppEvidence(stack=plan.stack, sandbox=sandbox.name, notes=notes)
     jobs = Jobs(sandbox, run_folder)
     services = Services(plan, jobs, limits.start_seconds, progress)

@@ -69,3 +69,9 @@ def test_a_front_end_and_its_back_end_are_pointed_at_each_other(tmp_path):
     back, front = plan(tmp_path, files).parts
     assert back.placeholders == {"CLIENT_URL": "http://localhost:5173"}
     assert front.placeholders == {"VITE_API_URL": "http://localhost:4000/api"}
+
+
+def test_a_hosting_companys_variable_is_set_only_if_the_app_stops_without_it(tmp_path):
+    code = "if (!process.env.REPLIT_DOMAINS) throw new Error('unset');\nconst site = process.env.VERCEL_URL;"
+    [part] = plan(tmp_path, {"package.json": package(start="node server.js"), "server.js": code}).parts
+    assert list(part.placeholders) == ["REPLIT_DOMAINS"]
