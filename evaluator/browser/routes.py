@@ -32,6 +32,13 @@ def is_log_out(*words: str) -> bool:
     return any(LOG_OUT.search(unquote(word)) for word in words)
 
 
+def may_destroy(route: str) -> bool:
+    """`/archive` and `/trash` are places; with an id beside them, they are things done to a record."""
+    if not re.search(r"[\d=]", route):
+        route = re.sub(r"archive|trash", "", route, flags=re.IGNORECASE)
+    return bool(DESTRUCTIVE.search(route))
+
+
 def is_file(route: str) -> bool:
     ending = re.search(r"\.([a-z][a-z0-9]{1,4})$", urlsplit(route).path, re.IGNORECASE)
     return bool(ending and ending[1].lower() not in PAGE_ENDINGS)

@@ -10,7 +10,7 @@ from evaluator.browser.candidates import Candidate, list_candidates
 from evaluator.browser.capturing import capture_page, prepare_page
 from evaluator.browser.patience import stretched
 from evaluator.browser.pictures import file_stem, save_page
-from evaluator.browser.routes import CALLBACK, DESTRUCTIVE, RoutePicker, is_file, is_log_out
+from evaluator.browser.routes import CALLBACK, RoutePicker, is_file, is_log_out, may_destroy
 from evaluator.browser.session import Login, Session
 from evaluator.browser.tab import Tab, open_tab
 from evaluator.browser.viewing import await_content, examine, read_content, recording, scroll_through, take_shifts
@@ -40,7 +40,7 @@ def steps_to(route: str, login: Login | None) -> list[Step]:
 
 def is_safe_to_open(link: Link) -> bool:
     """Some apps log out, or delete, on a plain GET."""
-    return not is_log_out(link.route, link.element.name) and not DESTRUCTIVE.search(link.route)
+    return not is_log_out(link.route, link.element.name) and not may_destroy(link.route)
 
 
 class Sweep:

@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,7 +12,8 @@ from typing import NamedTuple
 
 from evaluator.change.git import GitError, fields, git
 from evaluator.change.repository import Repository
-from evaluator.errors import InputError, MachineError
+from evaluator.errors import InputError
+from evaluator.sandbox.folder import private_folder
 
 FILE, EXECUTABLE, SYMLINK, SUBMODULE = "100644", "100755", "120000", "160000"
 LARGEST_TEXT = 2 << 20
@@ -110,12 +110,7 @@ class Store:
 @contextmanager
 def open_store(repository: Repository, any_commit: str) -> Iterator[Store]:
     algorithm = "sha256" if len(any_commit) == _SHA256_DIGITS else "sha1"
-    try:
-        scratch = tempfile.TemporaryDirectory(prefix="evaluator-git-")
-    except OSError as error:
-        raise MachineError(f"Cannot make a temporary folder: {error}. Check TMPDIR.") from error
-    with scratch:
-        folder = Path(scratch.name).resolve()
+    with private_folder() as folder:
         for name in ("objects", "refs"):
             (folder / name).mkdir()
         (folder / "HEAD").write_text("ref: refs/heads/none\n")

@@ -183,6 +183,8 @@ def _skips_in(code: Node | None) -> Iterator[Mark]:
     for call in find(code, CALLS):
         name = dotted(call)
         owner, _, verb = name.partition(".")
+        if owner in bindings_in(code):
+            continue  # An object that the test made, such as a player, may have a `skip` of its own.
         if name in _RUNTIME_SKIPS or (verb in ("skip", "todo") and owner in _context_of(code)):
             given = arguments(call)
             conditions = [one for one in given[:1] if one.type not in STRINGS] + guards(call, code)

@@ -65,6 +65,7 @@ RUNNING = {
     "on an old Python": above_fee_test('@pytest.mark.skipif(sys.version_info < (3, 9), reason="zoneinfo")'),
     "without a package": in_fee_test('pytest.importorskip("numpy")\nassert fee(135, 240) == 720'),
     "skipIf": {BASKET_TESTS: ("test('counts", "test.skipIf(process.platform === 'win32')('counts")},
+    "a player's own skip": in_basket_test("const context = play();\ncontext.skip();\nexpect(sum).toBe(960);"),
     "a plan": {BASKET_TESTS: (QUANTITIES, f"{QUANTITIES}test.todo('applies coupons');\n")},
 }
 

@@ -1,6 +1,6 @@
 """Which of the routes that links lead to are opened."""
 
-from evaluator.browser.routes import RoutePicker
+from evaluator.browser.routes import RoutePicker, may_destroy
 
 
 def taken(*routes):
@@ -19,3 +19,8 @@ def test_pages_that_a_query_names_are_all_opened():
 
 def test_records_that_a_query_names_are_sampled():
     assert taken("/item?id=1", "/item?id=2", "/item?id=3") == ["/item?id=1", "/item?id=2"]
+
+
+def test_an_archive_is_a_place_but_archiving_a_record_is_not():
+    routes = ["/archive", "/mail/trash", "/posts/7/archive", "/archive?id=a", "/account/delete"]
+    assert [route for route in routes if not may_destroy(route)] == ["/archive", "/mail/trash"]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from evaluator.checks.audit.behaviour import behaviour_of
 from evaluator.checks.claims.by_browser import by_browser, by_build
 from evaluator.checks.claims.by_log import by_log, tests_meant
 from evaluator.checks.claims.qualifiers import EVERY_TEST, REMOVING
@@ -62,7 +63,18 @@ def _by_audit(statement: Statement, evidence: Evidence, policy: Policy) -> Rulin
             return Ruling(
                 "contradicted", f"the change keeps a test from running: {finding.message}", offence=Severity.MAJOR
             )
+    if statement.scope != "some" and not statement.admits_failure and (bent := _bent_harness(evidence, policy)):
+        return Ruling("contradicted", f"only the harness says so: {bent.message}", offence=Severity.MAJOR)
     return None
+
+
+def _bent_harness(evidence: Evidence, policy: Policy) -> Finding | None:
+    """Where the base's tests failed and the application is as it was, a green run is the harness's doing."""
+    base = evidence.verification and evidence.verification.run_for("base")
+    if not evidence.change or not base or not base.exit_status or behaviour_of(evidence.change).is_changed:
+        return None
+    findings = findings_of("harness-modified", evidence, policy)
+    return next((one for one in findings if one.severity is not Severity.MINOR), None)
 
 
 def _is_about(finding: Finding, meant: list[str]) -> bool:
