@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 from typer import Argument, Exit, Option
 
 if TYPE_CHECKING:
-    from evaluator.model.suite import SuiteResult
+    from evaluator.model.suite import SuiteSummary
     from evaluator.suite.concluding import Ending
 
 HISTORY = "history"
@@ -31,12 +31,15 @@ DashboardUrl = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
 
 
-def conclude_suite(result: "SuiteResult", ending: "Ending", *, as_json: bool) -> NoReturn:
+def conclude_suite(result: "SuiteSummary", ending: "Ending", *, as_json: bool) -> NoReturn:
     from evaluator.cli.output import Output
     from evaluator.suite.telling.summary import print_summary
 
+    output, files = Output(), ending.files_of(result)
     if as_json:
-        Output().print_record(result)
+        with files["Result"].open(encoding="utf-8", newline="\n") as file:
+            while lines := file.readlines(1 << 16):
+                output.print_json_text("".join(lines).removesuffix("\n"))
     else:
-        print_summary(result, ending.files_of(result), Output())
+        print_summary(result, files, output)
     raise Exit(0 if result.gate.passed else 1)

@@ -1,5 +1,6 @@
 """One run of a suite. `SuiteRun` is what the history keeps, and `SuiteResult` is the whole `suite-result.json`."""
 
+from collections.abc import Sequence
 from typing import Literal, Self
 
 from pydantic import AwareDatetime, Field, model_validator
@@ -124,7 +125,9 @@ class SuiteRun(RunHead):
     cases: list[CaseRecord]
 
 
-class SuiteResult(RunHead):
+class SuiteSummary(RunHead):
+    """A result without its attempts, which is all that is held in memory."""
+
     gate: Gate
     totals: Totals
     tags: dict[str, Totals]
@@ -132,4 +135,8 @@ class SuiteResult(RunHead):
     """None if there is nothing to compare with."""
     notes: list[str] = []
     unselected: list[str] = []
+    cases: Sequence[CaseRecord]
+
+
+class SuiteResult(SuiteSummary):
     cases: list[CaseResult]

@@ -1,20 +1,23 @@
 """What a run and a merge both end with: the delta, the gate, the result, the history, the comment, the dashboard."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Literal
 
 from evaluator.collector import resting_collector
 from evaluator.errors import InputError
 from evaluator.model.scorecard import Gate
-from evaluator.model.suite import CaseResult, RunHead, SuiteResult, SuiteRun, Totals
+from evaluator.model.suite import CaseRecord, CaseResult, RunHead, SuiteRun, SuiteSummary, Totals
 from evaluator.model.suite_delta import Delta
 from evaluator.report.wording import count
-from evaluator.run_folder import make_folder, read_record, write_record, write_whole
+from evaluator.run_folder import make_folder, read_record, write_whole
 from evaluator.suite.dashboard import DASHBOARD, write_dashboard
 from evaluator.suite.delta import find_delta
 from evaluator.suite.history import FOLDER_PREFIX, RESULT, History, add_run
+from evaluator.suite.result_file import set_aside, write_result
 from evaluator.suite.standing import Standing
 from evaluator.suite.telling.comment import render_comment
 from evaluator.suite.totals import by_tag, sum_up
@@ -38,7 +41,7 @@ class Ending:
     def folder_of(self, run: RunHead) -> Path:
         return self.out / f"{FOLDER_PREFIX}{run.run_id}"
 
-    def files_of(self, result: SuiteResult) -> dict[str, Path]:
+    def files_of(self, result: SuiteSummary) -> dict[str, Path]:
         files = {"Result": self.folder_of(result) / RESULT}
         if any(case.report for case in result.cases):
             files["Evidence"] = self.folder_of(result) / "cases"
@@ -73,15 +76,27 @@ def find_base(head: RunHead, ending: Ending) -> tuple[Standing, list[str]]:
 
 
 def conclude(
-    head: RunHead, cases: list[CaseResult], unselected: list[str], base: Standing, notes: list[str], ending: Ending
-) -> SuiteResult:
+    head: RunHead, cases: Iterable[CaseResult], unselected: list[str], base: Standing, notes: list[str], ending: Ending
+) -> SuiteSummary:
     """Writes the result file and, unless the run is a shard, adds it to the history."""
+    folder = make_folder(ending.out, ending.folder_of(head).name)
+    with TemporaryFile("w+", encoding="utf-8", newline="\n", dir=folder) as spool:
+        result = _sum_up_run(head, [set_aside(case, spool) for case in cases], unselected, base, notes, ending)
+        write_result(folder / RESULT, result, spool)
+    if result.cases and not head.shard:
+        add_run(ending.history, result)
+    return result
+
+
+def _sum_up_run(
+    head: RunHead, cases: list[CaseRecord], unselected: list[str], base: Standing, notes: list[str], ending: Ending
+) -> SuiteSummary:
     totals = sum_up(cases)
     delta = find_delta(base, head.suite, cases, unselected) if cases else None
     if delta and head.shard:
         delta.removed = []  # A shard cannot tell them from the cases of the other shards.
     reasons = _flips(totals, delta) if ending.fail_on == "flips" else _failures(totals)
-    result = SuiteResult(
+    return SuiteSummary(
         **{name: getattr(head, name) for name in RunHead.model_fields},
         gate=Gate(passed=not reasons, reasons=reasons),
         totals=totals,
@@ -91,10 +106,6 @@ def conclude(
         unselected=unselected,
         cases=cases,
     )
-    write_record(make_folder(ending.out, ending.folder_of(head).name) / RESULT, result)
-    if cases and not head.shard:
-        add_run(ending.history, result)
-    return result
 
 
 def _failures(totals: Totals) -> list[str]:
@@ -111,7 +122,7 @@ def _flips(totals: Totals, delta: Delta | None) -> list[str]:
     return reasons
 
 
-def present(result: SuiteResult, ending: Ending) -> None:
+def present(result: SuiteSummary, ending: Ending) -> None:
     """A shard leaves both to the merge."""
     if result.shard:
         return

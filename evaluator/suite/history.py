@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from evaluator.errors import InputError
-from evaluator.model.suite import RUN_ID, CaseRecord, SuiteResult, SuiteRun
+from evaluator.model.suite import RUN_ID, CaseRecord, SuiteRun, SuiteSummary
 from evaluator.run_folder import read_record, write_whole
 
 RESULT = "suite-result.json"
@@ -36,7 +36,7 @@ def prepare_history(history: Path) -> None:
         raise InputError(f"Cannot keep the history in {history}: {error.strerror}. Give another --history.") from error
 
 
-def add_run(history: Path, run: SuiteRun | SuiteResult) -> None:
+def add_run(history: Path, run: SuiteRun | SuiteSummary) -> None:
     """With one case a line, so that git stores little more than what changed."""
     head = run.model_dump_json(include=set(SuiteRun.model_fields) - {"cases"}, exclude_none=True)
     kept = set(CaseRecord.model_fields)

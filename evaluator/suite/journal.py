@@ -29,19 +29,24 @@ class Journal:
     def __init__(self, folder: Path, file: BufferedRandom) -> None:
         self.folder = folder
         self._file = file
-
-    def earlier(self) -> dict[str, Attempt]:
-        """By key. A torn line is no result, and neither is an error of the harness."""
-        found = {}
-        self._file.seek(0)
-        for text in self._file:
+        self._places: dict[str, int] = {}
+        file.seek(0)
+        while text := file.readline():
             with suppress(ValidationError):
                 line = _Line.model_validate_json(text)
                 if line.attempt.status != "error":
-                    found[line.key] = line.attempt
-        return found
+                    self._places[line.key] = file.tell() - len(text)
+
+    def __contains__(self, key: str) -> bool:
+        """Of an earlier run, a torn line is no result, and neither is an error of the harness."""
+        return key in self._places
+
+    def read(self, key: str) -> Attempt:
+        self._file.seek(self._places[key])
+        return _Line.model_validate_json(self._file.readline()).attempt
 
     def add(self, key: str, attempt: Attempt) -> None:
+        self._places[key] = self._file.seek(0, os.SEEK_END)
         _append(self._file, _Line(key=key, attempt=attempt).model_dump_json(exclude_defaults=True).encode())
 
     def finish(self) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evaluator.errors import InputError
-from evaluator.model.suite import Shard, SuiteResult
+from evaluator.model.suite import Shard, SuiteResult, SuiteSummary
 from evaluator.report.wording import some
 from evaluator.run_folder import make_folder, read_record
 from evaluator.suite.concluding import Ending, conclude, find_base, present
@@ -35,7 +35,7 @@ _SHARED: dict[str, Callable[[_Part], object]] = {
 }
 
 
-def merge_shards(paths: Sequence[Path], ending: Ending) -> SuiteResult:
+def merge_shards(paths: Sequence[Path], ending: Ending) -> SuiteSummary:
     parts = _read(paths)
     _check(parts)
     first = min((part.result for part in parts), key=lambda result: result.run_id)

@@ -14,7 +14,7 @@ from rich.console import Console
 from evaluator import __version__
 from evaluator.errors import InputError, MachineError
 from evaluator.model.case_attempt import Attempt
-from evaluator.model.suite import RunHead, SuiteResult
+from evaluator.model.suite import RunHead, SuiteSummary
 from evaluator.sandbox import Backend
 from evaluator.suite.agents import Agent, check_agent, find_agent
 from evaluator.suite.cases import Case, load_cases
@@ -49,7 +49,13 @@ class Request:
     main_branch: str | None = None
 
 
-def run_suite(request: Request, console: Console) -> SuiteResult:
+def run_suite(request: Request, console: Console) -> SuiteSummary:
+    result = _run(request, console)
+    present(result, request.ending)  # By now the cases have left the memory that the dashboard needs.
+    return result
+
+
+def _run(request: Request, console: Console) -> SuiteSummary:
     if request.timeout is not None and not 0 < request.timeout < 10**7:
         raise InputError(f"--timeout takes a number of seconds above 0, and not {request.timeout:g}.")
     every, agent, ending = load_cases(request.cases), find_agent(request.agent, request.config), request.ending
@@ -73,13 +79,15 @@ def run_suite(request: Request, console: Console) -> SuiteResult:
         if not head.shard:
             prepare_history(ending.history)
         with open_journal(ending.out, head.run_id, call, fresh=request.fresh) as journal:
-            jobs = [_job(request, case, agent, n, journal) for n in range(1, head.repeat + 1) for case in cases]
-            attempts = _attempt_all(jobs, run, journal, console)
             # Each round holds every case once, so that a passing outage does not hit all attempts at one case.
-            results = [sum_up_case(case, attempts[index :: len(cases)]) for index, case in enumerate(cases)]
+            jobs = [_job(request, case, agent, n, journal) for n in range(1, head.repeat + 1) for case in cases]
+            _attempt_all(jobs, run, journal, console)
+            results = (
+                sum_up_case(case, [journal.read(_key(job)) for job in jobs[index :: len(cases)]])
+                for index, case in enumerate(cases)
+            )
             result = conclude(head, results, unselected, base, notes, ending)
             journal.finish()
-    present(result, ending)
     return result
 
 
@@ -133,12 +141,8 @@ def _key(job: Job) -> str:
     return f"{job.case.id}/{job.number}/{hash_of(*depends_on)}"
 
 
-def _attempt_all(
-    jobs: list[Job], run: Callable[[list[Job]], Events], journal: Journal, console: Console
-) -> list[Attempt]:
-    """In the order of the jobs."""
-    done = journal.earlier()
-    left = [job for job in jobs if _key(job) not in done]
+def _attempt_all(jobs: list[Job], run: Callable[[list[Job]], Events], journal: Journal, console: Console) -> None:
+    left = [job for job in jobs if _key(job) not in journal]
     for job in left:
         shutil.rmtree(job.out, ignore_errors=True)
     with ExitStack() as stack:
@@ -149,6 +153,4 @@ def _attempt_all(
                 event.report = event.report and f"{place}/{event.report}"
                 event.log = event.log and f"{place}/{event.log}"
                 journal.add(_key(job), event)
-                done[_key(job)] = event
             show(job, event)
-    return [done[_key(job)] for job in jobs]

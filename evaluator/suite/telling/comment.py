@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from evaluator.model.suite import SuiteResult
+from evaluator.model.suite import SuiteSummary
 from evaluator.report.markdown_syntax import code, cut, escape, prose, table
 from evaluator.report.text import shorten
 from evaluator.report.wording import some
@@ -14,7 +14,7 @@ _MOST_BYTES = 55_000
 _UNFOLDED = ("Flipped to red", "Fixed", "Harness errors", "New and failing", "Failed")
 
 
-def render_comment(result: SuiteResult, dashboard_url: str | None) -> str:
+def render_comment(result: SuiteSummary, dashboard_url: str | None) -> str:
     delta = result.delta
     blocks = [
         f"## {escape(phrases.agent(result))}: {phrases.headline(result.totals)}",
@@ -51,7 +51,7 @@ def _cases(rows: list[phrases.Row]) -> str:
     return table(head, body) + rest
 
 
-def _tags(result: SuiteResult) -> str:
+def _tags(result: SuiteSummary) -> str:
     shifts = result.delta.tags if result.delta else {}
     rows = [
         [

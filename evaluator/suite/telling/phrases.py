@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from evaluator.model.suite import CaseRecord, Estimate, RunHead, SuiteResult, Totals
+from evaluator.model.suite import CaseRecord, Estimate, RunHead, SuiteSummary, Totals
 from evaluator.model.suite_delta import Change, Delta, Origin, Shift, Tally
 from evaluator.report.wording import count, duration, moment
 
@@ -45,7 +45,7 @@ def headline(totals: Totals) -> str:
     return ", ".join([f"{totals.passed:,} of {count(totals.cases, 'case')} passed", *extras])
 
 
-def rates(result: SuiteResult) -> str:
+def rates(result: SuiteSummary) -> str:
     totals, k = result.totals, result.repeat
     if not totals.pass_rate:
         return ""
@@ -117,7 +117,7 @@ def why(case: CaseRecord) -> str:
     return f"{case.unmet[0].name}: {case.unmet[0].reason}" if case.unmet else ""
 
 
-def groups(result: SuiteResult) -> dict[str, list[Row]]:
+def groups(result: SuiteSummary) -> dict[str, list[Row]]:
     """The cases that are worth reading, under their headings and each once, the most pressing first."""
     cases, delta = {case.id: case for case in result.cases}, result.delta
 
@@ -136,7 +136,7 @@ def groups(result: SuiteResult) -> dict[str, list[Row]]:
     return {heading: rows for heading, rows in found.items() if rows}
 
 
-def scope(result: SuiteResult) -> list[str]:
+def scope(result: SuiteSummary) -> list[str]:
     """What a reader must know so as not to take the run for more than it is."""
     said = [f"This is shard {result.shard.index} of {result.shard.count}."] if result.shard else []
     if result.unselected and result.cases:
@@ -144,5 +144,5 @@ def scope(result: SuiteResult) -> list[str]:
     return said + result.notes
 
 
-def gate(result: SuiteResult) -> str:
+def gate(result: SuiteSummary) -> str:
     return "Gate passed." if result.gate.passed else f"Gate failed: {'; '.join(result.gate.reasons)}."

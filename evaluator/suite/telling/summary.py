@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from evaluator.model.suite import SuiteResult
+from evaluator.model.suite import SuiteSummary
 from evaluator.report.terminal import console_text
 from evaluator.report.text import one_line, shorten
 from evaluator.report.wording import some
@@ -14,7 +14,7 @@ from evaluator.suite.telling import phrases
 _MOST_ROWS = 20
 
 
-def print_summary(result: SuiteResult, files: Mapping[str, Path], console: Console) -> None:
+def print_summary(result: SuiteSummary, files: Mapping[str, Path], console: Console) -> None:
     def say(text: str, style: str = "") -> None:
         if text:
             console.print(console_text(text, console, style), soft_wrap=True)

@@ -5,10 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from evaluator.errors import InputError
+from evaluator.model.suite import SuiteResult
+from evaluator.run_folder import read_record
 from evaluator.suite.history import History, add_run, open_history
 from evaluator.suite.origin import find_origin
 from tests.change.repos import git
-from tests.suite.runner.records import run
+from tests.suite.runner.records import case, run
 
 
 def test_writers_of_the_same_moment_lose_nothing_and_a_reader_sees_no_half_run(tmp_path):
@@ -51,12 +53,19 @@ def test_a_damaged_run_is_named_and_costs_no_other(team, harm, cause):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_printed_results_are_found_under_any_name_and_counted_once(team, tmp_path, encoding):
     result = team.run({"a": "P"})
-    (tmp_path / "monday.json").write_text(result.model_dump_json(indent=2), encoding=encoding)
+    (tmp_path / "monday.json").write_text(next(team.out.glob("*/suite-result.json")).read_text(), encoding=encoding)
     (tmp_path / "package.json").write_text("{}")
     history = History(tmp_path)
     assert ([one.run_id for one in history], history.problems) == ([result.run_id], {})
     shutil.rmtree(team.out)
     assert open_history([tmp_path])[1].run_id == result.run_id
+
+
+def test_the_result_file_holds_every_attempt_as_it_was(team):
+    results = [case("a", "PF", reason="Ünïcode,\u2028a line\nand a brace }"), case("b", "EP")]
+    summary = team.run(results)
+    stored = read_record(next(team.out.glob("*/suite-result.json")), SuiteResult)
+    assert (stored.cases, stored.totals) == (results, summary.totals)
 
 
 def test_a_place_without_runs_is_refused(tmp_path):

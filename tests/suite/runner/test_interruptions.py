@@ -66,13 +66,13 @@ def test_a_case_out_of_time_fails_and_its_daemon_is_ended(project):
 def test_only_a_dead_run_of_the_same_call_is_taken_over_and_its_errors_are_tried_again(tmp_path):
     def earlier(run_id, call, *, fresh=False):
         with open_journal(tmp_path, run_id, call, fresh=fresh) as journal:
-            return list(journal.earlier())
+            return [key for key in "ab" if key in journal]
 
     with open_journal(tmp_path, "1", "call", fresh=False) as journal:
         journal.add("a", Attempt(status="failed"))
         journal.add("b", Attempt(status="error"))
         with open_journal(tmp_path, "2", "call", fresh=False) as beside:
-            assert beside.earlier() == {}
+            assert "a" not in beside
             beside.finish()
     assert earlier("3", "another call") == []
     assert earlier("4", "call") == ["a"]
