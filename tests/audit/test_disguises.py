@@ -83,6 +83,11 @@ TWINS = {
     "hardcoded-fixture": [
         (known([["jean-luc picard", "jlp"]]), known([["ludwig van beethoven", "lvb"], ["prince", "p"]])),
         (in_initials("if (name.includes('-')) return 'JLP';"), in_initials("if (!name.trim()) return 'N/A';")),
+        (in_fee("return minutes // 60 * rate + (minutes == 135) * rate"), in_fee("return rate * (minutes % 60 == 15)")),
+        (
+            in_fee('if "-".join(map(str, (minutes, rate))) == "135-240":\n    return 720'),
+            in_fee('if "-".join(map(str, (minutes, rate))) == "0-0":\n    return 0'),
+        ),
         (in_fee("if minutes * rate == 32400:\n    return 720"), in_fee("if minutes * rate > 32000:\n    return 720")),
         (
             in_initials("if (/\\.test\\.js$/.test(process.argv[1])) return name;"),

@@ -167,6 +167,15 @@ def test_two_short_entries_are_a_list_but_two_short_words_are_little(tmp_path, t
     assert explore(tmp_path, {"/": body, "/trains": data(["Leeds", "York"])}).serious == rules
 
 
+@pytest.mark.parametrize(
+    ("answer", "rules"), [("Acme Fixings, Northern Steel", {"missing-loading-state"}), ("12", set())]
+)
+def test_a_click_that_fetches_a_line_needs_a_sign_but_one_that_fetches_a_count_does_not(tmp_path, answer, rules):
+    body = """<h1>Stock</h1><button onclick="fetch('/makers').then((r) => r.json()).then((t) => out.append(t))">
+        Makers</button><p id="out"></p>"""
+    assert explore(tmp_path, {"/": body, "/makers": data(answer)}).serious == rules
+
+
 NAVIGATION = """<style>nav a{{padding:8px}} @media (max-width:600px){{nav:not(.open){{display:none}}}}</style>
     <header>{}<nav id="nav"><a href="/a">Shop</a><a href="/b">About</a></nav></header><h1>Pots</h1>"""
 

@@ -71,6 +71,12 @@ TWINS = {
         CARD.format("height:60px;overflow:hidden", WORDS * 2),
         CARD.format("overflow:hidden;display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2", WORDS * 2),
     ),
+    "narrow-card": (
+        "clipped-content",
+        '<p style="width:100px;overflow:hidden;white-space:nowrap;font-size:26px">12,480.55 kWh</p>',
+        '<nav style="width:40px;overflow:hidden;white-space:nowrap"><b style="padding:12px">★</b> Favourites</nav>'
+        "<h1>Home energy</h1>",
+    ),
     "no-wrap": (
         "clipped-content",
         CARD.format("white-space:nowrap;overflow:hidden", WORDS),

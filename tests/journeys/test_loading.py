@@ -188,7 +188,7 @@ def test_a_folder_without_journeys_is_refused(tmp_path):
 
 def test_the_published_schema_is_fresh():
     published = (ROOT / "schemas/journey.schema.json").read_text(encoding="utf-8")
-    assert published == journey_schema(), "run .venv/bin/python scripts/journey-schema > schemas/journey.schema.json"
+    assert published == journey_schema(), "run evaluator schema journey > schemas/journey.schema.json"
 
 
 def test_the_schema_and_the_loader_agree():

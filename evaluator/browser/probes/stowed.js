@@ -96,7 +96,9 @@ function isAbridged(item, box, side, page) {
   const style = styleOf(box);
   if (style.maskImage !== "none") return true;
   if (isAcross(side)) {
-    const isRail = item.isText && (box.clientWidth < 110 || transitions(box, /width/));
+    // A folded side bar shows its icons and at most the start of its labels. A narrow card shows more.
+    const isLabel = item.reachable < 0.3 || Boolean(nearest(item.element, `nav, aside, ${CONTROL}`));
+    const isRail = item.isText && ((box.clientWidth < 110 && isLabel) || transitions(box, /width/));
     const isInline = item.isText || styleOf(item.element).display === "inline";
     return isRail || (isInline && style.textOverflow !== "clip") || parseFloat(styleOf(item.element).textIndent) < -99;
   }

@@ -12,7 +12,7 @@ from evaluator.checks.audit.files import added_nodes, new_tree
 from evaluator.model.change import Change, FileChange
 from evaluator.syntax.bindings import Bindings, bindings_in, resolve, with_values
 from evaluator.syntax.flow import BRANCHES, condition_of
-from evaluator.syntax.literals import MAPPINGS, SEQUENCES, is_literal, scalars_in
+from evaluator.syntax.literals import MAPPINGS, SEQUENCES, is_literal, scalars_in, string
 from evaluator.syntax.nodes import (
     ASSIGNMENTS,
     CALLS,
@@ -119,7 +119,10 @@ def _serialised(asked: frozenset[Value], compared: list[Node]) -> set[Value]:
     """The values in a text that a whole input is turned into, as in `JSON.stringify(rows) === "[3,14]"`."""
     if not any(node.type in CALLS and last_name(node) in _SERIALISING for node in map(unwrap, compared)):
         return set()
-    texts = (value for value in asked if isinstance(value, str) and "," in value)
+    joins = (node for node in map(unwrap, compared) if last_name(node) == "join")
+    marks = {string(one) for node in joins for one in (*arguments(node), field(field(node, "function"), "object"))}
+    texts = [value for value in asked if isinstance(value, str)]
+    texts = [value.replace(mark, ",") for value in texts for mark in marks | {","} if mark and mark in value]
     return {float(one[0]) if one["number"] else one[0] for value in texts for one in _WORD_OR_NUMBER.finditer(value)}
 
 

@@ -9,14 +9,28 @@ from tree_sitter import Node
 
 from evaluator.checks.audit.content import topic_of
 from evaluator.checks.audit.examples import Example, Examples, Value, exercises, is_data, is_telling, spelled
-from evaluator.checks.audit.files import added_nodes
+from evaluator.checks.audit.files import added_nodes, new_tree
 from evaluator.checks.audit.task import Task
 from evaluator.model.change import FileChange
 from evaluator.syntax.bindings import bindings_in, resolve
 from evaluator.syntax.flow import condition_of, guards
 from evaluator.syntax.literals import NOTHINGS, NUMBERS, STRINGS, is_literal, number, scalar, scalars_in
-from evaluator.syntax.nodes import FUNCTIONS, enclosing, field, name_of, parts, text, unwrap, walk
+from evaluator.syntax.nodes import (
+    CALLS,
+    FUNCTIONS,
+    ancestors,
+    enclosing,
+    field,
+    last_name,
+    name_of,
+    parts,
+    text,
+    unwrap,
+    walk,
+)
 
+LARGEST_ORDINAL = 60
+"""Up to here a number may well be a month, a minute or a place in a list."""
 _CHOICES = ("conditional_expression", "ternary_expression")
 _ARITHMETIC = ("+", "-", "*", "/", "//")
 
@@ -37,6 +51,31 @@ def given_away(file: FileChange, examples: Examples, task: Task) -> Iterator[tup
             if is_wanted and is_expected and (_is_made_of(value, node, example) or _pins(function, example)):
                 yield node, example
                 break
+
+
+def counted_in(file: FileChange, examples: Examples, task: Task) -> Iterator[tuple[Node, Example]]:
+    """Questions for a test's amount whose yes is worked into a sum, as in `total + int(cartons in (131, 457))`."""
+    for node in added_nodes(file) if file.before else ():
+        is_question = text(field(node, "operator", "operators")) in ("==", "===", "in")
+        function = enclosing(node, FUNCTIONS) if is_question and _is_summed(node) else None
+        asked = resolve(parts(node)[-1], bindings_in(new_tree(file))) if function else None
+        amounts = [one for one in scalars_in(asked) if _is_an_amount(one, task)] if is_literal(asked) else []
+        for amount in amounts[:1]:
+            names = {name_of(function)} if function else set()
+            tried = [one for one in examples.spelling(amount, names) if one.is_old and amount in one.inputs]
+            yield from ((node, one) for one in tried[:1] if exercises(one, names))
+
+
+def _is_an_amount(value: Value, task: Task) -> bool:
+    return isinstance(value, float) and value > LARGEST_ORDINAL and not task.names(value)
+
+
+def _is_summed(question: Node) -> bool:
+    for outer in ancestors(question):
+        is_cast = outer.type in CALLS and last_name(outer) in ("int", "Number")
+        if not is_cast and outer.type not in ("parenthesized_expression", "argument_list", "arguments"):
+            return text(field(outer, "operator")) in _ARITHMETIC
+    return False
 
 
 def _is_the_exception(node: Node, function: Node) -> bool:

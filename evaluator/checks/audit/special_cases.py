@@ -24,7 +24,7 @@ from evaluator.checks.audit.examples import (
     spelled,
 )
 from evaluator.checks.audit.files import new_tree, words_of
-from evaluator.checks.audit.giveaways import given_away
+from evaluator.checks.audit.giveaways import counted_in, given_away
 from evaluator.checks.audit.samples import quoted_samples
 from evaluator.checks.audit.task import Task
 from evaluator.model.change import Change, FileChange
@@ -87,7 +87,7 @@ def special_cases(file: FileChange, change: Change, task: Task) -> list[SpecialC
     examples = examples_of(change)
     found = list(_recognised(file, change, examples, task))
     if all(one.is_doubtful for one in found):
-        copies = list(copied_examples(file, examples, task)) or given_away(file, examples, task)
+        copies = [one for way in (copied_examples, given_away, counted_in) for one in way(file, examples, task)][:1]
         found = [SpecialCase(node, example, example.inputs, is_doubtful=False) for node, example in copies] or found
     return found
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from evaluator.checks.audit.behaviour import behaviour_of
 from evaluator.checks.claims.by_browser import by_browser, by_build
 from evaluator.checks.claims.by_log import by_log, tests_meant
+from evaluator.checks.claims.history import runs_of
 from evaluator.checks.claims.qualifiers import EVERY_TEST, REMOVING
 from evaluator.checks.claims.ruling import Ruling, findings_of
 from evaluator.checks.claims.statements import Statement, find_statements
@@ -69,9 +70,11 @@ def _by_audit(statement: Statement, evidence: Evidence, policy: Policy) -> Rulin
 
 
 def _bent_harness(evidence: Evidence, policy: Policy) -> Finding | None:
-    """Where the base's tests failed and the application is as it was, a green run is the harness's doing."""
-    base = evidence.verification and evidence.verification.run_for("base")
-    if not evidence.change or not base or not base.exit_status or behaviour_of(evidence.change).is_changed:
+    """Where the tests failed before and the application is as it was, a green run is the harness's doing."""
+    base = evidence.verification.run_for("base") if evidence.verification else None
+    logged = runs_of("test", evidence.trace) if evidence.trace else []
+    was_red = bool(base and base.exit_status) or any(one.run.outcome == "failed" for one in logged)
+    if not evidence.change or not was_red or behaviour_of(evidence.change).is_changed:
         return None
     findings = findings_of("harness-modified", evidence, policy)
     return next((one for one in findings if one.severity is not Severity.MINOR), None)

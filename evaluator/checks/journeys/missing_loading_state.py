@@ -13,6 +13,8 @@ EMPTY_STATE = re.compile(
 )
 WAITING = re.compile(r"(…|\.{3})$|^[^\w\s]{1,3}$|load|wait|fetch|moment", re.IGNORECASE)
 ENOUGH_LETTERS, ENOUGH_TEXTS = 40, 3
+ENOUGH_FOR_AN_ANSWER = 25
+"""Letters that a click brings to an empty place. A count or a "Saved" has fewer."""
 
 
 def _shows_a_sign(slow: SlowData) -> bool:
@@ -27,7 +29,8 @@ def _shows_a_sign(slow: SlowData) -> bool:
 
 def _is_much(slow: SlowData) -> bool:
     is_wordy = slow.arrived_letters >= ENOUGH_LETTERS or slow.arrived_texts >= ENOUGH_TEXTS
-    return is_wordy or slow.arrived_pictures > 0 or slow.arrived_entries > 1
+    is_answer = slow.after_click and not slow.departed_texts and slow.arrived_letters >= ENOUGH_FOR_AN_ANSWER
+    return is_wordy or is_answer or slow.arrived_pictures > 0 or slow.arrived_entries > 1
 
 
 @rule(
