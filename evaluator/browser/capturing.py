@@ -12,11 +12,12 @@ from datetime import UTC, datetime
 from functools import cache
 from itertools import count
 
+from evaluator.browser.borrowing import borrow_tab
 from evaluator.browser.hand_clock import PINNED_TIME, HandClock, ask_each_document, seed_randomness
 from evaluator.browser.lettering import SCROLL_HORIZON
 from evaluator.browser.pictures import file_stem, save_page, shoot_page
 from evaluator.browser.session import Login, Session
-from evaluator.browser.tab import PageTrouble, ProbeError, Tab, open_tab
+from evaluator.browser.tab import PageTrouble, ProbeError, Tab
 from evaluator.browser.trouble import OutOfTimeError
 from evaluator.browser.viewing import scroll_through
 from evaluator.errors import InputError
@@ -54,9 +55,10 @@ async def capture_page(tab: Tab, view: View, login: Login | None) -> None:
     subject = Subject(id=stem, route=view.route, viewport=view.viewport, signed_in=bool(login))
     image, outline = None, None
     async with _standing_still(tab):
+        # Asked first, since what the screenshot itself sets off is held back and cannot be in it.
+        depends_on_time, folded = await tab.call_each("dependsOnTime", "foldedHeight")
         view.screenshot, view.dom = await save_page(tab, stem)
-        is_timeless = not await tab.call("dependsOnTime")
-        if is_timeless and not await tab.call("foldedHeight"):
+        if (is_timeless := not depends_on_time) and not folded:
             image, outline = view.screenshot, await _read_outline(tab)
     if is_timeless and not image:
         async with _unfolded(tab), _standing_still(tab):
@@ -91,7 +93,7 @@ async def capture_state(tab: Tab, name: str, place: Place) -> None:
 
 async def _load_and_shoot(first: Tab, route: str, login: Login | None, start: datetime) -> tuple[bytes, Outline]:
     await first.call("freeze")  # It has been seen, and would only take the processor from this load.
-    async with open_tab(first.session, first.viewport, login) as tab:
+    async with borrow_tab(first.session, first.viewport, login) as tab:
         clock = HandClock(tab)
         await clock.load(route, start)
         async with _unfolded(tab):

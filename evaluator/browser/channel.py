@@ -5,7 +5,7 @@ import json
 from collections.abc import Awaitable
 from typing import Any, TypeVar
 
-from playwright.async_api import CDPSession, Frame, Page
+from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 from pydantic_core import to_jsonable_python
 
@@ -32,13 +32,19 @@ class Channel:
         self._limit = session.policy.limits.page_seconds
         self._trouble: PageTrouble | None = None
         self._waits: set[asyncio.Timeout] = set()
-        page.on("framenavigated", self._forget_world)
+        cdp.on("Runtime.executionContextsCleared", lambda _: setattr(self, "_world", None))
+        cdp.on("Runtime.executionContextCreated", self._note_world)
         page.on("crash", lambda _: self.give_up(PageTrouble("crashed", "its tab crashed")))
 
     async def call(self, function: str, *arguments: object, seconds: float | None = None) -> Any:
         """Calls a function of the probes, with arguments and result as JSON."""
-        listed = json.dumps(to_jsonable_python(arguments))
-        return await self.evaluate(f"{function}(...{listed})", seconds)
+        return await self.evaluate(source_of(function, *arguments), seconds)
+
+    async def call_each(self, *calls: str | tuple[object, ...]) -> list[Any]:
+        """Several calls, one after another, in one round trip. A call is a name, or a name with its arguments."""
+        sources = (source_of(*call) if isinstance(call, tuple) else source_of(call) for call in calls)
+        results: list[Any] = await self.evaluate(f"(async () => [{', '.join(f'await {one}' for one in sources)}])()")
+        return results
 
     async def evaluate(self, source: str, seconds: float | None = None) -> Any:
         for attempts_left in (2, 1, 0):
@@ -118,6 +124,11 @@ class Channel:
         if self._trouble or "crashed" in error.message:
             raise self._trouble or PageTrouble("crashed", "its tab crashed") from error
 
-    def _forget_world(self, frame: Frame) -> None:
-        if frame == self.page.main_frame:
-            self._world = None
+    def _note_world(self, event: dict[str, Any]) -> None:
+        context = event["context"]
+        if context["name"] == WORLD and context["auxData"]["frameId"] == self._frame_id:
+            self._world = context["id"]
+
+
+def source_of(function: object, *arguments: object) -> str:
+    return f"{function}(...{json.dumps(to_jsonable_python(arguments))})"

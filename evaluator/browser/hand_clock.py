@@ -3,11 +3,10 @@
 Nothing that is seen in such a tab is evidence of a fault: its date is false, and its timers do not keep real time.
 """
 
-import json
 import zlib
 from datetime import UTC, datetime
 
-from evaluator.browser.tab import WORLD, Tab
+from evaluator.browser.tab import Tab
 from evaluator.browser.viewing import read_content
 
 PINNED_TIME = datetime(2025, 6, 18, 14, 30, tzinfo=UTC)
@@ -23,8 +22,7 @@ _PATIENT_STEP = 1000
 
 async def ask_each_document(tab: Tab, question: str, argument: object = None) -> None:
     """Has `probes/page-world/clock.js` act in each document that the tab loads from now on, before its scripts."""
-    source = f"askPage({json.dumps(question)}, {json.dumps(argument)})"
-    await tab.send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName=WORLD)
+    await tab.run_in_each_document("askPage", question, argument)
 
 
 async def seed_randomness(tab: Tab, name: str) -> None:

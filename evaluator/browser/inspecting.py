@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from itertools import groupby
 from pathlib import Path
 
 from evaluator.browser.explore import explore
 from evaluator.browser.journeys import run_journeys
+from evaluator.browser.launching import Chromium
 from evaluator.browser.session import Login, Session, open_session
 from evaluator.browser.site import Site
 from evaluator.browser.sweep import Sweep, Visit
@@ -30,9 +32,11 @@ async def inspect_app(
     exploring: bool,
     journeys: Journeys = NO_JOURNEYS,
     differs: Callable[[Capture], bool] | None = None,
+    chromium: Chromium | None = None,
+    timing: Callable[[str], AbstractContextManager[object]] = nullcontext,
 ) -> BrowserEvidence:
     """Screenshots and DOM snapshots go into `folder`."""
-    async with open_session(site, policy, folder, progress) as session:
+    async with open_session(site, policy, folder, progress, chromium=chromium) as session:
         evidence = BrowserEvidence(
             browser=f"Chromium {session.browser.version}",
             fonts=pinned_fonts().description,
@@ -43,28 +47,35 @@ async def inspect_app(
         )
         session.differs = differs
         session.secrets = Secrets(journeys.secrets.values())
-        travels = await run_journeys(session, journeys)
+        with timing("journeys") if journeys.scripts else nullcontext():
+            travels = await run_journeys(session, journeys)
         evidence.journeys, evidence.views = travels.runs, travels.views
         sweep = Sweep(session)
-        if policy.routes:
-            await sweep.visit_all(policy.routes)
-        else:
-            await sweep.crawl([site.start], list(site.declared_routes))
-        _refuse_silence(site, sweep.visits)
-        if session.login and travels.landed:
-            await _sweep_signed_in(sweep, policy, travels.landed, session.login)
+        with timing("routes"):
+            if policy.routes:
+                await sweep.visit_all(policy.routes)
+            else:
+                await sweep.crawl([site.start], list(site.declared_routes))
+            _refuse_silence(site, sweep.visits)
+            if session.login and travels.landed:
+                await _sweep_signed_in(sweep, policy, travels.landed, session.login)
         login = None
         if exploring and session.seconds_left > 0:
-            await _sweep_widths(session, sweep.visits, evidence)
+            with timing("widths"):
+                await _sweep_widths(session, sweep.visits, evidence)
             public = len(sweep.visits)
-            evidence.exploration, views, login = await explore(session, sweep)
-            await _sweep_widths(session, sweep.visits[public:], evidence)
+            with timing("exploration"):
+                evidence.exploration, views, login = await explore(session, sweep)
+            with timing("widths"):
+                await _sweep_widths(session, sweep.visits[public:], evidence)
             evidence.views += views
         evidence.views[:0] = [visit.view for visit in sweep.visits]
         if not policy.routes and any(view.links for view in evidence.views) and session.seconds_left > 0:
             progress("Checking links")
-            evidence.unknown_route = await sweep.look_at_unknown_route()
-            evidence.link_statuses = await sweep.check_links(evidence.views, session.login or login)
+            with timing("links"):
+                evidence.unknown_route, evidence.link_statuses = await asyncio.gather(
+                    sweep.look_at_unknown_route(), sweep.check_links(evidence.views, session.login or login)
+                )
         evidence.skipped_routes = sweep.picker.skipped
         evidence.captures = session.captures
         evidence.gaps = session.gaps

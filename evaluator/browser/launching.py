@@ -28,6 +28,10 @@ FLAGS = [
 ]
 
 
+V8_FLAGS = "--no-maglev --single-threaded-gc"
+"""A page lives for seconds, too short for most optimised code to repay its compiling. Hot loops still get Turbofan."""
+
+
 @dataclass(frozen=True)
 class Chromium:
     browser: Browser
@@ -38,7 +42,7 @@ class Chromium:
 @asynccontextmanager
 async def open_chromium(limits: Limits, flags: Sequence[str] = ()) -> AsyncIterator[Chromium]:
     program = find_chromium()
-    arguments = [*FLAGS, f"--js-flags=--max-old-space-size={limits.page_megabytes}", *flags]
+    arguments = [*FLAGS, f"--js-flags={V8_FLAGS} --max-old-space-size={limits.page_megabytes}", *flags]
     async with async_playwright() as playwright:
         chromium = await _start(playwright.chromium, program, arguments)
         try:

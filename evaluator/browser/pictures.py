@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from evaluator.browser.secrecy import discreet_shot
 from evaluator.browser.tab import Tab
@@ -13,15 +15,34 @@ MAX_PAGE_WIDTH = 4000
 
 async def picture_of(tab: Tab, subject: Element, cause: Element | None = None, *, sideways: bool = True) -> Picture:
     """The screen, scrolled to the subject as far as a person could."""
-    if await tab.call("bringIntoView", subject, sideways):
+    looking = (("boxesOf", [subject, cause] if cause else [subject]), "viewNow")
+    has_moved, boxes, view = await tab.call_each(("bringIntoView", subject, sideways), *looking)
+    if has_moved:
         await tab.settle(0.6)
-    boxes = await tab.call("boxesOf", [subject, cause] if cause else [subject])
+        boxes, view = await tab.call_each(*looking)
     marks = [Mark(box=Box(**box), role="cause" if index else "subject") for index, box in enumerate(boxes) if box]
-    return Picture(image=tab.session.save_picture(await discreet_shot(tab)), marks=marks)
+    return Picture(image=await _image_of(tab, view), marks=marks)
 
 
 async def picture_of_screen(tab: Tab) -> Picture:
-    return Picture(image=tab.session.save_picture(await discreet_shot(tab)))
+    return Picture(image=await _image_of(tab, "" if tab.album is None else await tab.call("viewNow")))
+
+
+async def _image_of(tab: Tab, view: str) -> str:
+    album = {} if tab.album is None else tab.album
+    if view not in album:
+        album[view] = tab.session.save_picture(await discreet_shot(tab))
+    return album[view]
+
+
+@contextmanager
+def sharing_pictures(tab: Tab) -> Iterator[None]:
+    """Inside, the defects that one screen shows get one screenshot."""
+    tab.album = {}
+    try:
+        yield
+    finally:
+        tab.album = None
 
 
 def file_stem(route: str, width: int, signed_in: bool) -> str:

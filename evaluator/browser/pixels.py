@@ -30,6 +30,8 @@ class Shots:
     bare: Pixels
     """Without the texts."""
     blocks: Pixels
+    origin: tuple[int, int] = (0, 0)
+    """Where on the screen the three begin."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,10 @@ class Letter:
     painted: bool
 
 
-def decode(png: bytes) -> Pixels:
-    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=np.int16)
+def decode(png: bytes, part: tuple[int, int, int, int] | None = None) -> Pixels:
+    """`part` is left, top, right and bottom."""
+    image = Image.open(io.BytesIO(png)).crop(part) if part else Image.open(io.BytesIO(png))
+    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"), dtype=np.int16)
 
 
 def contrast(first: Pixels, second: Pixels) -> NDArray[np.float64]:
@@ -51,10 +55,11 @@ def contrast(first: Pixels, second: Pixels) -> NDArray[np.float64]:
     return np.asarray((np.maximum(a, b) + 0.05) / (np.minimum(a, b) + 0.05))
 
 
-def _crop(pixels: Pixels, box: Box) -> Pixels:
+def _slices(box: Box, origin: tuple[int, int]) -> tuple[slice, slice]:
     """The whole pixels inside the box. Those on its edge are shared with the next letter, or only partly filled."""
-    left, top = max(0, math.ceil(box.x)), max(0, math.ceil(box.y))
-    return pixels[top : max(top, math.floor(box.bottom)), left : max(left, math.floor(box.right))]
+    x, y = origin
+    left, top = max(0, math.ceil(box.x) - x), max(0, math.ceil(box.y) - y)
+    return slice(top, max(top, math.floor(box.bottom) - y)), slice(left, max(left, math.floor(box.right) - x))
 
 
 def _difference(first: Pixels, second: Pixels) -> Pixels:
@@ -62,8 +67,12 @@ def _difference(first: Pixels, second: Pixels) -> Pixels:
 
 
 def _grown(mask: Mask) -> Mask:
-    padded = np.pad(mask, 1)
-    return np.asarray(mask | padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:])
+    grown = mask.copy()
+    grown[1:] |= mask[:-1]
+    grown[:-1] |= mask[1:]
+    grown[:, 1:] |= mask[:, :-1]
+    grown[:, :-1] |= mask[:, 1:]
+    return grown
 
 
 def _hex(colour: Pixels) -> str:
@@ -71,14 +80,15 @@ def _hex(colour: Pixels) -> str:
 
 
 def read_letter(shots: Shots, box: Box, method: Method, colour: tuple[float, float, float, float]) -> Letter | None:
-    plain, bare = _crop(shots.plain, box), _crop(shots.bare, box)
+    inside = _slices(box, shots.origin)
+    plain, bare = shots.plain[inside], shots.bare[inside]
     if not plain.size:
         return None
     ink = _difference(plain, bare)
     painted = bool(ink.max() > SAME_COLOUR)
     strokes = ink >= ink.max() * 0.5 if painted else np.ones_like(ink, dtype=bool)
     if method == "block":
-        front = _crop(shots.blocks, box)
+        front = shots.blocks[inside]
     elif method == "ink":
         front = np.broadcast_to(plain[np.unravel_index(ink.argmax(), ink.shape)], bare.shape)
     else:

@@ -9,12 +9,14 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from playwright.async_api import Browser, ProxySettings, StorageState
 
 from evaluator.browser.launching import FLAGS as FLAGS
 from evaluator.browser.launching import Chromium, open_chromium
 from evaluator.browser.outside import offline_flags, supplying
+from evaluator.browser.proofs import Proofs
 from evaluator.browser.site import Site
 from evaluator.browser.source_maps import SourceFinder
 from evaluator.journeys import Secrets
@@ -23,6 +25,9 @@ from evaluator.model.baseline import Capture
 from evaluator.model.config import Policy
 from evaluator.model.page import Step
 from evaluator.progress import Progress
+
+if TYPE_CHECKING:
+    from evaluator.browser.tab import Tab
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +61,9 @@ class Session:
     captures: list[Capture] = field(default_factory=list)
     differs: Callable[[Capture], bool] | None = None
     """Whether a capture differs from its baseline, where there are baselines."""
+    idle_tabs: list[tuple["Tab", AsyncExitStack]] = field(default_factory=list)
+    """Wiped and ready to be lent, each with what closes it."""
+    proofs: Proofs = field(default_factory=Proofs)
     deadline: float = math.inf
     unsandboxed: str | None = None
     """Why Chromium's own sandbox is off, if it is."""
@@ -94,7 +102,7 @@ async def open_session(
     async with AsyncExitStack() as stack:
         opening = open_chromium(policy.limits, [*flags, *offline_flags(site, policy)])
         chromium = chromium or await stack.enter_async_context(opening)
-        slots = asyncio.Semaphore(min(8, (os.cpu_count() or 2) + 2))
+        slots = asyncio.Semaphore(policy.limits.tabs or min(8, (os.cpu_count() or 2) + 2))
         session = Session(chromium.browser, site, policy, folder, progress, slots, unsandboxed=chromium.unsandboxed)
         session.deadline = time.monotonic() + policy.limits.browser_seconds
         await stack.enter_async_context(supplying(chromium.browser, site, policy, session.gaps))

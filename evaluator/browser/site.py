@@ -48,6 +48,11 @@ class Site:
     def start(self) -> str:
         return self.route_of(self._address) or "/"
 
+    @property
+    def keeps_data(self) -> bool:
+        """Whether what one tab does may change what another sees."""
+        return not self.servers or self.servers.keep_data
+
     def url_of(self, route: str) -> str:
         return self.origin + route
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from playwright.async_api import Error as PlaywrightError
 
+from evaluator.browser.borrowing import borrow_tab
 from evaluator.browser.candidates import Candidate, list_candidates
 from evaluator.browser.capturing import capture_page, prepare_page
 from evaluator.browser.patience import stretched
 from evaluator.browser.pictures import file_stem, save_page
 from evaluator.browser.routes import CALLBACK, RoutePicker, is_file, is_log_out, may_destroy
 from evaluator.browser.session import Login, Session
-from evaluator.browser.tab import Tab, open_tab
+from evaluator.browser.tab import Tab
 from evaluator.browser.viewing import await_content, examine, read_content, recording, scroll_through, take_shifts
 from evaluator.model.config import Viewport
 from evaluator.model.page import Step, page_of
@@ -89,7 +90,9 @@ class Sweep:
             self.picker.skipped += [route] * (route not in self.picker.skipped)
             return None
 
-        return [visit for visit in await asyncio.gather(*(in_turn(*place) for place in places)) if visit]
+        visits = await asyncio.gather(*(in_turn(*place) for place in places))
+        self._session.proofs.share()
+        return [visit for visit in visits if visit]
 
     def _is_new_page(self, view: View) -> bool:
         if (
@@ -104,7 +107,7 @@ class Sweep:
     async def _visit(self, route: str, viewport: Viewport, login: Login | None) -> Visit:
         view = View(route=route, viewport=viewport.width, steps=steps_to(route, login) if login else [])
         visit = Visit(view, viewport, login)
-        async with open_tab(self._session, viewport, login) as tab, recording(tab, view):
+        async with borrow_tab(self._session, viewport, login) as tab, recording(tab, view):
             self._session.progress(f"Inspecting {route} at {viewport.width} px")
             await prepare_page(tab, route)
             await tab.goto(route)
@@ -134,12 +137,13 @@ class Sweep:
         content = await await_content(tab)
         if not await scroll_through(tab):
             view.past_limits.append("screens")
-        if (await tab.call("pageSize"))["height"] > tab.session.policy.limits.page_height:
-            view.past_limits.append("page_height")
         # Scrolling may have set off more loading, which deserves the same patience unless that has been spent.
         view.content = await (read_content(tab) if content.loading or content.is_empty else await_content(tab))
         view.shifts = await take_shifts(tab)
-        visit.stored = await tab.call("hasStored")
+        tab.hurries = True
+        visit.stored, size = await tab.call_each("hasStored", "pageSize")
+        if size["height"] > tab.session.policy.limits.page_height:
+            view.past_limits.append("page_height")
         visit.candidates = await list_candidates(tab)
         await examine(tab, view, with_axe=True)
 
@@ -150,7 +154,7 @@ class Sweep:
         route = f"{start}#/{UNKNOWN_ROUTE}" if uses_hashes else f"{start.rpartition('/')[0]}/{UNKNOWN_ROUTE}"
         viewport = self._session.policy.viewports[-1]
         view = View(route=route, viewport=viewport.width)
-        async with self._session.slots, open_tab(self._session, viewport) as tab, recording(tab, view):
+        async with self._session.slots, borrow_tab(self._session, viewport) as tab, recording(tab, view):
             await tab.goto(route)
             await tab.settle(1)
             view.content = await read_content(tab)
@@ -166,7 +170,7 @@ class Sweep:
             return statuses
         session = self._session
         patience = stretched(session.policy.limits.page_seconds) * 1000
-        async with open_tab(session, session.policy.viewports[-1], login) as tab:
+        async with borrow_tab(session, session.policy.viewports[-1], login) as tab:
 
             async def check(route: str) -> None:
                 async with session.slots:

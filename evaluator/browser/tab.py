@@ -2,21 +2,22 @@
 
 import asyncio
 import base64
-import json
 import time
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
+from typing import Any, cast
 
-from playwright.async_api import BrowserContext, CDPSession, Page
+from playwright.async_api import BrowserContext, CDPSession, Page, ViewportSize
 from playwright.async_api import Error as PlaywrightError
 
 from evaluator.browser import scripts
 from evaluator.browser.channel import WORLD as WORLD
-from evaluator.browser.channel import Channel
+from evaluator.browser.channel import Channel, source_of
 from evaluator.browser.happenings import BINDING, ENDLESS_DIALOGS, Happenings
 from evaluator.browser.patience import stretched
 from evaluator.browser.session import Login, Session
 from evaluator.browser.traffic import Traffic
+from evaluator.browser.trouble import OutOfTimeError
 from evaluator.browser.trouble import PageTrouble as PageTrouble
 from evaluator.browser.trouble import ProbeError as ProbeError
 from evaluator.model.config import PHONE_BELOW, Viewport
@@ -29,6 +30,8 @@ STORAGE_TYPES = "local_storage,indexeddb,cache_storage,file_systems"
 MAX_DOCUMENTS = 10
 """A page that loads this many in a row by itself goes round in a circle."""
 MANY_DIALOGS = 10
+RETIRED = "/evaluator-retired"
+"""The address of the empty page that `wipe` leaves. It is never requested."""
 
 
 class Tab(Channel):
@@ -37,6 +40,14 @@ class Tab(Channel):
         self.viewport = viewport
         self.traffic = Traffic(page, session.site, session.policy.limits.page_seconds)
         self.is_troubled = False
+        self.hurries = False
+        """Whether settling ends animations in place of waiting for them. Layout shifts cannot be measured then."""
+        self.album: dict[str, str] | None = None
+        """While one state is examined, the pictures that were taken of it, by the view that they show."""
+        self.is_at_start = False
+        """Whether the page is back where its load left it, and the next attempt needs no load."""
+        self.uses = 0
+        self._scripts: list[str] = []
         self._happenings = happenings = Happenings(session.site, page, cdp, self.give_up)
         self.faults, self.events, self.dialogs = happenings.faults, happenings.events, happenings.dialogs
 
@@ -50,7 +61,7 @@ class Tab(Channel):
 
     @property
     def route(self) -> str | None:
-        return self.session.site.route_of(self.page.url)
+        return None if self.page.url.endswith(RETIRED) else self.session.site.route_of(self.page.url)
 
     @property
     def status(self) -> int | None:
@@ -64,20 +75,57 @@ class Tab(Channel):
     async def goto(self, route: str) -> None:
         """Loads a route anew, even where only the hash differs. The caller then settles."""
         self.raise_if_over()
-        if "#" in route and self.page.url != "about:blank":
+        is_first = self.page.url == "about:blank" or self.page.url.endswith(RETIRED)
+        if "#" in route and not is_first:
             await self._navigate(self.page.goto("about:blank"))
         self.traffic.forget_open()
         self.traffic.take()
         self.faults.clear()
         self.dialogs.clear()
         await self._navigate(self.page.goto(self.session.site.url_of(route), wait_until="commit"))
+        if is_first and self.uses:
+            with suppress(ProbeError):  # A page that goes back must not find the one that was here before.
+                await self.send("Page.resetNavigationHistory")
+
+    async def run_in_each_document(self, function: str, *arguments: object) -> None:
+        """Calls a probe before the scripts of each document that the tab loads, until it is wiped."""
+        source = source_of(function, *arguments)
+        added = await self.send("Page.addScriptToEvaluateOnNewDocument", source=source, worldName=WORLD)
+        self._scripts.append(added["identifier"])
 
     async def wipe(self) -> None:
-        """Leaves the page and all that it stored, so that the tab is as good as new and its caches are warm."""
-        await self.call("retire")
-        await self.bounded(self.page.mouse.move(-1, -1))
-        await self.page.context.clear_cookies()
-        await self.send("Storage.clearDataForOrigin", origin=self.session.site.origin, storageTypes=STORAGE_TYPES)
+        """Leaves the page and all that it stored."""
+        await self.call("retire", RETIRED)
+        scripts, self._scripts = self._scripts, []
+        await asyncio.gather(
+            self.bounded(self.page.mouse.move(-1, -1)),
+            self.bounded(self.page.context.clear_cookies()),
+            self.send("Storage.clearDataForOrigin", origin=self.session.site.origin, storageTypes=STORAGE_TYPES),
+            *(self.send("Page.removeScriptToEvaluateOnNewDocument", identifier=script) for script in scripts),
+        )
+        self.hurries = self.is_at_start = False
+        self.traffic.forget_page()
+        self.events.clear()
+
+    async def renew(self, viewport: Viewport, login: Login | None, *, cached: bool) -> None:
+        """Makes a wiped tab the same as one that was opened with these arguments."""
+        steps: list[Awaitable[object]] = []
+        size = ViewportSize(width=viewport.width, height=viewport.height)
+        if self.page.viewport_size != size:
+            steps.append(self.bounded(self.page.set_viewport_size(size)))
+        if (is_phone := viewport.width < PHONE_BELOW) != (self.viewport.width < PHONE_BELOW):
+            steps.append(self.send("Emulation.setTouchEmulationEnabled", enabled=is_phone))
+        if not cached:
+            # Turning the cache off, though only for a moment, is what empties the renderer's own.
+            steps += [self.send("Network.setCacheDisabled", cacheDisabled=off) for off in (True, False)]
+            steps.append(self.send("Network.clearBrowserCache"))
+        if login:
+            origins = login.storage.get("origins", [])
+            local = {entry["name"]: entry["value"] for origin in origins for entry in origin["localStorage"]}
+            steps.append(self.call("bequeathStorage", local, login.session_storage))
+            steps.append(self.bounded(self.page.context.add_cookies(cast(Any, login.storage.get("cookies", [])))))
+        self.viewport = viewport
+        await asyncio.gather(*steps)
 
     async def reload(self) -> None:
         self.traffic.forget_open()
@@ -114,14 +162,14 @@ class Tab(Channel):
             started = self.traffic.started
             remaining = max(0.0, calm_from + horizon - time.monotonic())
             with suppress(ProbeError):
-                at_rest = await self.call("comeToRest", remaining * 1000, 250, seconds=self._limit)
+                at_rest = await self.call("comeToRest", remaining * 1000, 250, self.hurries, seconds=self._limit)
                 if at_rest and started == self.traffic.started:
                     return
         await self.call("forgetAll", seconds=self._limit)
 
-    async def shot(self, area: dict[str, float] | None = None) -> bytes:
-        """What is on the screen, or in an area of the page, as a PNG."""
-        options = {"clip": area, "captureBeyondViewport": True} if area else {}
+    async def shot(self, area: dict[str, float] | None = None, *, is_on_screen: bool = False) -> bytes:
+        """What is on the screen, or in an area of the page, as a PNG. Its cost goes by its size."""
+        options = {"clip": area, "captureBeyondViewport": not is_on_screen} if area else {}
         reply = await self.send("Page.captureScreenshot", self._limit * 3, optimizeForSpeed=True, **options)
         return base64.b64decode(reply["data"])
 
@@ -130,12 +178,14 @@ class Tab(Channel):
 
 
 @asynccontextmanager
-async def open_tab(session: Session, viewport: Viewport, login: Login | None = None) -> AsyncIterator[Tab]:
-    """The caller holds one of the session's slots."""
+async def open_tab(
+    session: Session, viewport: Viewport, login: Login | None = None, *, is_lent: bool = False
+) -> AsyncIterator[Tab]:
+    """The caller holds one of the session's slots. A tab that `is_lent` can change between phone and desktop."""
     context = await session.browser.new_context(
         viewport={"width": viewport.width, "height": viewport.height},
         # `is_mobile` would flag early layout shifts as input, and widen the viewport to fit what overflows.
-        has_touch=viewport.width < PHONE_BELOW,
+        has_touch=viewport.width < PHONE_BELOW and not is_lent,
         locale="en-US",
         timezone_id=TIME_ZONE,
         proxy=session.proxy,
@@ -147,19 +197,23 @@ async def open_tab(session: Session, viewport: Viewport, login: Login | None = N
     try:
         context.set_default_timeout(stretched(session.policy.limits.page_seconds) * 2000)
         context.set_default_navigation_timeout(0)  # `Tab` has a limit of its own.
-        yield await _prepare(session, viewport, context, login)
+        tab = await _prepare(session, viewport, context)
+        with suppress(OutOfTimeError):  # The first use says so.
+            if is_lent and viewport.width < PHONE_BELOW:
+                await tab.send("Emulation.setTouchEmulationEnabled", enabled=True)
+            if login and login.session_storage:
+                await tab.run_in_each_document("restoreSessionStorage", session.site.origin, login.session_storage)
+        yield tab
     finally:
         with suppress(PlaywrightError):
             await context.close()
 
 
-async def _prepare(session: Session, viewport: Viewport, context: BrowserContext, login: Login | None) -> Tab:
+async def _prepare(session: Session, viewport: Viewport, context: BrowserContext) -> Tab:
     page = await context.new_page()
     cdp = await context.new_cdp_session(page)
     isolated = f"{scripts.isolated_world()}\nmaxElements = {session.policy.limits.elements};"
-    if login and login.session_storage:
-        isolated += f"\nrestoreSessionStorage({json.dumps(session.site.origin)}, {json.dumps(login.session_storage)});"
-    tree, *_ = await asyncio.gather(
+    replies = await asyncio.gather(
         cdp.send("Page.getFrameTree"),
         cdp.send("Page.enable"),
         cdp.send("Runtime.enable"),
@@ -167,4 +221,4 @@ async def _prepare(session: Session, viewport: Viewport, context: BrowserContext
         cdp.send("Page.addScriptToEvaluateOnNewDocument", {"source": scripts.page_world()}),
         cdp.send("Page.addScriptToEvaluateOnNewDocument", {"source": isolated, "worldName": WORLD}),
     )
-    return Tab(session, viewport, page, cdp, tree["frameTree"]["frame"]["id"])
+    return Tab(session, viewport, page, cdp, replies[0]["frameTree"]["frame"]["id"])

@@ -71,6 +71,10 @@ class Traffic:
         self._open.clear()
         self._deadlines.clear()
 
+    def forget_page(self) -> None:
+        self.document = None
+        self.lost_pictures.clear()
+
     @property
     def has_unanswered(self) -> bool:
         return any(record.status is None and record.kind not in ENDLESS_KINDS for record in self._open.values())

@@ -4,13 +4,14 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
 
 from evaluator.browser import scripts
 from evaluator.browser.geometry import drop_scripted_scrolling, measure_layout
 from evaluator.browser.lettering import SCROLL_HORIZON, measure_lettering
-from evaluator.browser.pictures import picture_of, picture_of_screen
+from evaluator.browser.pictures import picture_of, picture_of_screen, sharing_pictures
 from evaluator.browser.tab import PageTrouble, ProbeError, Tab
 from evaluator.browser.trouble import OutOfTimeError
 from evaluator.model.base import Gap
@@ -99,7 +100,11 @@ async def take_shifts(tab: Tab) -> list[Shift]:
 
 
 async def read_links(tab: Tab, *, on_whole_page: bool = False) -> list[Link]:
-    routed = ((tab.session.site.route_of(link["url"]), link) for link in await tab.call("readLinks", on_whole_page))
+    return _own_links(tab, await tab.call("readLinks", on_whole_page))
+
+
+def _own_links(tab: Tab, links: list[dict[str, Any]]) -> list[Link]:
+    routed = ((tab.session.site.route_of(link["url"]), link) for link in links)
     return [Link(route=route, **link) for route, link in routed if route]
 
 
@@ -130,14 +135,18 @@ async def look_beneath(tab: Tab, view: View) -> Beneath:
 async def examine(tab: Tab, view: View, *, with_axe: bool) -> None:
     """Fills in what the page shows and how it is laid out and painted. The page has settled."""
     view.content = view.content or await await_content(tab)
+    with sharing_pictures(tab):
+        await _measure(tab, view, view.content, with_axe)
+
+
+async def _measure(tab: Tab, view: View, content: Content, with_axe: bool) -> None:
     view.mismatch = await find_mismatch(tab)
-    view.links = await read_links(tab, on_whole_page=view.purpose == "load")
-    view.offers = [Entry.model_validate(entry) for entry in await tab.call("readOffers")]
-    await tab.call("hush", True)
+    links, offers, _ = await tab.call_each(("readLinks", view.purpose == "load"), "readOffers", ("hush", True))
+    view.links, view.offers = _own_links(tab, links), [Entry.model_validate(entry) for entry in offers]
     if view.purpose != "load":
         view.screenshot = (await picture_of_screen(tab)).image
-    if view.content.loading:
-        view.loading_picture = await picture_of(tab, view.content.loading[0].element)
+    if content.loading:
+        view.loading_picture = await picture_of(tab, content.loading[0].element)
         await tab.call("scrollBack")
     view.layout = await measure_layout(tab)
     # axe-core cannot be held to a part of a page, and takes minutes over one that is past the limit.
@@ -151,5 +160,5 @@ async def examine(tab: Tab, view: View, *, with_axe: bool) -> None:
             tab.session.pictured.add(seen)
             violation.picture = await picture_of(tab, shown[0])
     await drop_scripted_scrolling(tab, view.layout)
-    await tab.call("scrollBack")
-    view.beneath = await look_beneath(tab, view)
+    _, beneath = await tab.call_each("scrollBack", ("lookBeneath", view.layout.cuts))
+    view.beneath = Beneath.model_validate(beneath)

@@ -2,9 +2,10 @@
 
 from itertools import pairwise
 
+from evaluator.browser.borrowing import borrow_tab
 from evaluator.browser.session import Session
 from evaluator.browser.sweep import Visit, steps_to
-from evaluator.browser.tab import Tab, open_tab
+from evaluator.browser.tab import Tab
 from evaluator.browser.viewing import await_content, examine, recording, scroll_through
 from evaluator.model.config import Viewport
 from evaluator.model.evidence import WidthSweep, layout_key
@@ -64,7 +65,8 @@ async def _confirm(session: Session, visit: Visit, width: int) -> View:
     """Loads the route anew at a width, since resizing leaves layouts that scripts compute out of date."""
     route = visit.view.route
     view = View(route=route, viewport=width, purpose="width", steps=steps_to(route, visit.login))
-    async with open_tab(session, Viewport.of_width(width), visit.login) as tab, recording(tab, view):
+    async with borrow_tab(session, Viewport.of_width(width), visit.login, cached=True) as tab, recording(tab, view):
+        tab.hurries = True
         await tab.goto(route)
         await tab.settle()
         await scroll_through(tab)
@@ -80,7 +82,8 @@ async def sweep_widths(session: Session, visits: list[Visit]) -> tuple[WidthSwee
     scratch = View(route=widest.view.route, viewport=widest.viewport.width)
     async with session.slots:
         session.progress(f"Sweeping {scratch.route} from {NARROWEST} to {WIDEST} px")
-        async with open_tab(session, widest.viewport, widest.login) as tab, recording(tab, scratch):
+        async with borrow_tab(session, widest.viewport, widest.login, cached=True) as tab, recording(tab, scratch):
+            tab.hurries = True
             await tab.goto(scratch.route)
             await tab.settle()
             await await_content(tab)

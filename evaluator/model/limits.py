@@ -1,5 +1,7 @@
 """`limits` in `evaluator.yaml`."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from evaluator.model.resources import Resources
@@ -27,6 +29,8 @@ class Limits(Resources):
     """How many different files of public hosts the pages get."""
     outside_megabytes: Whole = Field(default=256, ge=1)
     """And how large those may be together."""
+    tabs: Annotated[Whole, Field(ge=1, le=32)] | None = None
+    """How many pages are open at once. By default two more than there are cores, and at most eight."""
     routes: Whole = Field(default=20, ge=1)
     """How many routes are inspected."""
     actions: Whole = Field(default=240, ge=1)

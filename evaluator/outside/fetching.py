@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import cache
 from urllib.request import getproxies
 
-import requests.certs
+import certifi
 
 from evaluator.outside.answer import Answer
 from evaluator.outside.policy import RefusedError, Target, vet_addresses, vet_url
@@ -45,7 +45,7 @@ def _connect(address: str, port: int) -> socket.socket:
 @cache
 def _trust() -> ssl.SSLContext:
     context = ssl.create_default_context()
-    context.load_verify_locations(requests.certs.where())  # Python's installer for macOS brings no authorities.
+    context.load_verify_locations(certifi.where())  # Python's installer for macOS brings no authorities.
     return context
 
 

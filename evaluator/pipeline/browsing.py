@@ -1,6 +1,6 @@
 """Gathers the other half: the app, built, served and inspected, and before it that of the base commit."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from evaluator.app import Plan, host_files, plan_app, serve_app
 from evaluator.baselines import Baselines, Comparer, baselines_of_run, read_baselines
 from evaluator.browser import Site, inspect_app
 from evaluator.browser.as_person import revisit_as_person
+from evaluator.browser.launching import Chromium, open_chromium
 from evaluator.checks import all_rules
 from evaluator.config_file import find_config
 from evaluator.errors import InputError
@@ -17,7 +18,7 @@ from evaluator.model.change import Change
 from evaluator.model.evidence import BASE_FOLDER, BrowserEvidence, Evidence
 from evaluator.model.journey_script import NO_JOURNEYS, Journeys
 from evaluator.pipeline.base_commit import BaseCommit
-from evaluator.pipeline.event_loop import run_to_end
+from evaluator.pipeline.event_loop import HeadStart, run_to_end
 from evaluator.pipeline.job import Job
 from evaluator.pipeline.request import Request
 from evaluator.pipeline.settings import Settings, read_config
@@ -64,6 +65,7 @@ class Browsing:
         # The app must not be able to read the hidden tests.
         withheld = [path for path in (out, self.request.golden) if path]
         with ExitStack() as stack:
+            chromium = stack.enter_context(closing(HeadStart(open_chromium(policy.limits))))
             with job.timing("build and start"):
                 job.progress("Copying the app into the sandbox")
                 sandbox = stack.enter_context(
@@ -75,6 +77,7 @@ class Browsing:
                         resources=policy.limits,
                         image=policy.image,
                         shown=host_files(app.plan),
+                        progress=job.progress,
                     )
                 )
                 resettable = bool(self.journeys.scripts)
@@ -92,24 +95,39 @@ class Browsing:
             seen = Evidence()
             if served.url:
                 site = Site(served.url, sandbox.proxy, [*job.settings.extra_routes, *app.plan.routes], served.servers)
-                seen = self._inspect(site, job, change, baselines)
+                seen = self._inspect(site, job, change, baselines, chromium)
             return seen.model_copy(update={"app": served.evidence()})
 
-    def _inspect(self, site: Site, job: Job, change: Change | None, baselines: Baselines | None) -> Evidence:
+    def _inspect(
+        self,
+        site: Site,
+        job: Job,
+        change: Change | None,
+        baselines: Baselines | None,
+        started: HeadStart[Chromium] | None = None,
+    ) -> Evidence:
         policy, out = job.settings.policy, job.folder.path
         exploring = isinstance(self.subject, _App) if self.request.explore is None else self.request.explore
         comparer = Comparer(baselines, policy.screenshots, out) if baselines else None
         differs = comparer.differs if comparer else None
 
-        async def inspect() -> BrowserEvidence:
+        async def inspect(chromium: Chromium | None = None) -> BrowserEvidence:
             seen = await inspect_app(
-                site, policy, out, job.progress, exploring=exploring, journeys=self.journeys, differs=differs
+                site,
+                policy,
+                out,
+                job.progress,
+                exploring=exploring,
+                journeys=self.journeys,
+                differs=differs,
+                chromium=chromium,
+                timing=job.timing,
             )
             seen.as_person = await revisit_as_person(site, policy, out, job.progress, seen, change)
             return seen
 
         with job.timing("browser"):
-            browser = run_to_end(inspect())
+            browser = started.run(inspect) if started else run_to_end(inspect())
         if not comparer:
             return Evidence(browser=browser)
         with job.timing("screenshots"):

@@ -7,19 +7,21 @@ work's clean-up would then wait for ever for the browser's answers.
 import asyncio
 import signal
 import threading
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, contextmanager, suppress
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 _SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _PATIENCE_SECONDS = 3
 """How long one step of the clean-up may take before it is cancelled as well."""
 
 
-def run_to_end(work: Coroutine[Any, Any, T]) -> T:
-    loop = asyncio.new_event_loop()
+def run_to_end(work: Coroutine[Any, Any, T], loop: asyncio.AbstractEventLoop | None = None) -> T:
+    """The loop, a new one by default, is closed afterwards."""
+    loop = loop or asyncio.new_event_loop()
     task = loop.create_task(work)
 
     def report(_loop: object, context: dict[str, Any]) -> None:
@@ -38,6 +40,34 @@ def run_to_end(work: Coroutine[Any, Any, T]) -> T:
         asyncio.Runner(loop_factory=lambda: loop) as runner,
     ):
         return runner.get_loop().run_until_complete(task)
+
+
+class HeadStart(Generic[T]):
+    """Opens an asynchronous resource in the background, while this thread does something that blocks."""
+
+    def __init__(self, opening: AbstractAsyncContextManager[T]) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._closing = AsyncExitStack()
+        self._opened = self._loop.create_task(self._closing.enter_async_context(opening))
+        waiting = asyncio.wait([self._opened])
+        self._thread = threading.Thread(target=self._loop.run_until_complete, args=(waiting,), daemon=True)
+        self._thread.start()
+
+    def run(self, use: Callable[[T], Awaitable[R]]) -> R:
+        """Once: the resource is closed afterwards."""
+
+        async def work() -> R:
+            async with self._closing:
+                return await use(await self._opened)
+
+        self._thread.join()
+        return run_to_end(work(), self._loop)
+
+    def close(self) -> None:
+        """If it was never needed, a failure to open it is no news."""
+        if not self._loop.is_closed():
+            with suppress(Exception):
+                self.run(lambda _: asyncio.sleep(0))
 
 
 @contextmanager

@@ -20,6 +20,9 @@ class Job:
 
     @contextmanager
     def timing(self, phase: str) -> Iterator[None]:
-        start = time.monotonic()
+        """A phase may come again. One inside another is not counted for the outer too, so the times add up."""
+        start, before = time.monotonic(), sum(self.timings.values())
+        self.timings.setdefault(phase, 0)
         yield
-        self.timings[phase] = round(time.monotonic() - start, 2)
+        inner = sum(self.timings.values()) - before
+        self.timings[phase] = round(self.timings[phase] + max(0, time.monotonic() - start - inner), 2)

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from evaluator.browser.borrowing import borrow_tab
 from evaluator.browser.explore.attempt import Outcome
 from evaluator.browser.session import Login
-from evaluator.browser.tab import Tab, open_tab
+from evaluator.browser.tab import Tab
 from evaluator.browser.viewing import await_content, read_content, recording
 from evaluator.model.page import Step
 from evaluator.model.trials import Answer
@@ -31,7 +32,7 @@ async def note_entry(tab: Tab, outcome: Outcome, view: View, answer: Answer) -> 
         outcome.got_in, outcome.landed = True, view.landed
         login = await read_login(tab, view.steps)
         if login.storage.get("cookies") or login.storage.get("origins") or login.session_storage:
-            async with open_tab(tab.session, start.viewport, login) as other:
+            async with borrow_tab(tab.session, start.viewport, login, cached=True) as other:
                 await other.goto(view.landed)
                 await other.settle()
                 if not (await await_content(other)).has_password_field:

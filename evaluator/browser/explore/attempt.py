@@ -67,6 +67,8 @@ class Outcome:
     """Set where it got us past a log-in for good."""
     landed: str | None = None
     got_in: bool = False
+    is_traceless: bool = False
+    """Whether it changed nothing but the looks of the page."""
 
     @property
     def left_page(self) -> bool:

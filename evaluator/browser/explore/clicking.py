@@ -13,9 +13,11 @@ from evaluator.model.trials import IdleControl
 
 TICK_MS = 1200
 """Long enough for a clock, or any loop that a click may have set going, to show itself."""
+PASSING = {"dom", "reveal", "recolour", "focus", "scroll", "animation", "canvas", "address", "navigation"}
+"""The effects that leave nothing outside the page. A navigation without a request is a jump within it."""
 
 
-async def try_control(tab: Tab, attempt: Attempt) -> Outcome:
+async def try_control(tab: Tab, attempt: Attempt, *, may_return: bool = False) -> Outcome:
     outcome = Outcome(attempt)
     candidate, start = attempt.candidate, attempt.start
     assert candidate.gesture != "submit"
@@ -23,7 +25,7 @@ async def try_control(tab: Tab, attempt: Attempt) -> Outcome:
     view = start.view(step)
     effects = None
     async with recording(tab, view):
-        if await reach(tab, start, candidate.element):
+        if await reach(tab, start, candidate.element, may_return=may_return):
             cookies = await tab.page.context.cookies()
             effects = await perform(tab, step)
         if effects is not None:
@@ -32,6 +34,7 @@ async def try_control(tab: Tab, attempt: Attempt) -> Outcome:
             await look(tab, outcome, view, [step], effects)
     outcome.reached = effects is not None
     outcome.views += [view] if outcome.reached or view.trouble == "hung" else []
+    outcome.is_traceless = bool(effects) and PASSING.issuperset(effects or []) and not (view.requests or view.faults)
     if effects is None or view.trouble or not attempt.is_first:
         return outcome
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from evaluator.browser.borrowing import borrow_tab
 from evaluator.browser.explore.attempt import Start
 from evaluator.browser.explore.hands import perform, reach
 from evaluator.browser.routes import DESTRUCTIVE, is_log_out
 from evaluator.browser.session import Session
-from evaluator.browser.tab import Tab, open_tab
+from evaluator.browser.tab import Tab
 from evaluator.browser.viewing import recording
 from evaluator.model.layout import Cover
 from evaluator.model.page import Element, Step
@@ -41,7 +42,10 @@ async def try_dismissing(session: Session, start: Start, covered: Element, cover
     results = []
     async with session.slots:
         for button in [*buttons, *[None] * cover.looks_dismissible]:
-            async with open_tab(session, start.viewport, start.login) as tab, recording(tab, start.view()):
+            async with (
+                borrow_tab(session, start.viewport, start.login, cached=True) as tab,
+                recording(tab, start.view()),
+            ):
                 results.append(await _frees(tab, start, covered, cover, button))
             if any(results):
                 return True

@@ -4,18 +4,19 @@ import asyncio
 import time
 from collections.abc import Awaitable
 from dataclasses import replace
+from itertools import chain
 
+from evaluator.browser.borrowing import borrow_tab
 from evaluator.browser.explore.attempt import Attempt, Outcome, Start
-from evaluator.browser.explore.clicking import try_control
 from evaluator.browser.explore.dismissal import covers_in, try_dismissing
 from evaluator.browser.explore.latency import load_slowly
 from evaluator.browser.explore.queue import Queue
+from evaluator.browser.explore.series import in_series, try_series
 from evaluator.browser.explore.states import look_after_reload
 from evaluator.browser.explore.submitting import try_form
 from evaluator.browser.explore.tabs import Tabs
 from evaluator.browser.session import Login, Session
 from evaluator.browser.sweep import Sweep, Visit
-from evaluator.browser.tab import open_tab
 from evaluator.browser.viewing import recording
 from evaluator.model.trials import Exploration
 from evaluator.model.view import View
@@ -47,8 +48,11 @@ class Explorer:
         await self._take_up(self._sweep.visits)
         while not self.result.out_of_time and (wave := self._queue.next_wave()):
             # Forms go one at a time, so that nothing else writes to the server while a record is followed.
-            outcomes = [await self._try(attempt) for attempt in wave if attempt.candidate.form]
-            outcomes += await asyncio.gather(*(self._try(attempt) for attempt in wave if not attempt.candidate.form))
+            alone = [attempt for attempt in wave if attempt.candidate.form and self._session.site.keeps_data]
+            tried = [await self._try([attempt]) for attempt in alone]
+            tried += await asyncio.gather(*map(self._try, in_series([one for one in wave if one not in alone])))
+            outcomes = sorted(chain.from_iterable(tried), key=lambda outcome: wave.index(outcome.attempt))
+            self._session.proofs.share()
             for outcome in outcomes:
                 await self._note(outcome)
         left = self._too_late + self._queue.left_over
@@ -76,24 +80,29 @@ class Explorer:
             )
 
     async def _load_twice(self, start: Start) -> tuple[Start, View]:
-        async with self._session.slots, open_tab(self._session, start.viewport, start.login) as tab:
+        async with self._session.slots, borrow_tab(self._session, start.viewport, start.login) as tab:
             async with recording(tab, start.view()):
                 await tab.goto(start.route)
                 await tab.settle()
             return start, await look_after_reload(tab, start)
 
-    async def _try(self, attempt: Attempt) -> Outcome:
-        start = attempt.start
+    async def _try(self, series: list[Attempt]) -> list[Outcome]:
+        first = series[0]
         async with self._session.slots:
-            if time.monotonic() > self._deadline:
-                self.result.out_of_time = True
-                self._too_late.append(attempt)
-                return Outcome(attempt)
-            self._session.progress(f"Trying {attempt.candidate.element} on {start.route} at {start.viewport.width} px")
-            if attempt.candidate.form:
-                return await try_form(self._tabs, attempt)
-            async with self._tabs.lend(start) as tab:
-                return await try_control(tab, attempt)
+            if first.candidate.form:
+                return [await try_form(self._tabs, first) if self._may_try(first) else Outcome(first)]
+            outcomes = await try_series(self._tabs, series, self._may_try)
+        self._too_late += [one.attempt for one in outcomes if self.result.out_of_time and not one.reached]
+        return outcomes
+
+    def _may_try(self, attempt: Attempt) -> bool:
+        if time.monotonic() > self._deadline:
+            self.result.out_of_time = True
+            self._too_late.append(attempt)
+            return False
+        start = attempt.start
+        self._session.progress(f"Trying {attempt.candidate.element} on {start.route} at {start.viewport.width} px")
+        return True
 
     async def _note(self, outcome: Outcome) -> None:
         result, attempt = self.result, outcome.attempt

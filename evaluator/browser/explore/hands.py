@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from evaluator.browser.explore.attempt import Start
 from evaluator.browser.tab import ProbeError, Tab
-from evaluator.browser.viewing import read_content
 from evaluator.model.page import Element, Step
 
 ANSWER_HORIZON = 1.0
@@ -31,11 +30,10 @@ async def perform(tab: Tab, step: Step, horizon: float = ANSWER_HORIZON) -> list
     await tab.call("beginTurn")
     if step.action == "click":
         await tab.bounded(tab.page.mouse.move(point["x"], point["y"]))
-        await tab.call("nextFrame")
+    await tab.call_each(*["nextFrame"] * (step.action == "click"), "beginAction")
     tab.events.clear()
     tab.dialogs.clear()
     started, faults = tab.traffic.started, len(tab.faults)
-    await tab.call("beginAction")
     if step.action == "select":
         await tab.call("fillField", step.element, "")
     elif step.action == "hover":
@@ -64,14 +62,26 @@ async def perform_all(tab: Tab, steps: Sequence[Step]) -> bool:
     return True
 
 
-async def reach(tab: Tab, start: Start, target: Element | None = None, *, in_full: bool = False) -> bool:
-    """Loads the route and repeats the path. Slow timers are waited out only where the page needs them."""
+async def _load(tab: Tab, start: Start, target: Element | None, in_full: bool) -> None:
+    """Slow timers are waited out only where the page needs them."""
+    tab.hurries = True
     await tab.goto(start.route)
     await tab.settle(QUICK_HORIZON)
     first = start.path[0].element if start.path else target
-    if in_full or (first and not await tab.call("hasControl", first)) or (await read_content(tab)).loading:
+    if in_full or not await tab.call("hushIfReady", first):
         await tab.settle()
-    await tab.call("hush", True)
+        await tab.call("hush", True)
+
+
+async def reach(
+    tab: Tab, start: Start, target: Element | None = None, *, in_full: bool = False, may_return: bool = False
+) -> bool:
+    """Loads the route, unless the tab has returned to it, and repeats the path."""
+    has_returned, tab.is_at_start = tab.is_at_start, False
+    if not has_returned:
+        await _load(tab, start, target, in_full)
+        if may_return:
+            await tab.call("noteLoadedState")
     if not await perform_all(tab, start.path):
         return False
     if start.path and target and not await tab.call("hasControl", target):

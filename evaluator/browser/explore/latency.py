@@ -7,12 +7,13 @@ from contextlib import asynccontextmanager, suppress
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Route
 
+from evaluator.browser.borrowing import borrow_tab
 from evaluator.browser.explore.attempt import Start
 from evaluator.browser.explore.hands import ANSWER_HORIZON, perform, reach
 from evaluator.browser.pictures import picture_of_screen
 from evaluator.browser.session import Session
 from evaluator.browser.sweep import Visit
-from evaluator.browser.tab import Tab, open_tab
+from evaluator.browser.tab import Tab
 from evaluator.browser.traffic import is_prefetch
 from evaluator.browser.viewing import read_content, recording, take_shifts
 from evaluator.model.page import Step
@@ -78,7 +79,7 @@ async def load_slowly(session: Session, visit: Visit) -> tuple[View, SlowData | 
     *before, goto = start.steps()
     view = View(route=start.route, viewport=visit.viewport.width, purpose="latency", steps=[*before, DELAY, goto])
     slow = None
-    async with session.slots, open_tab(session, visit.viewport, visit.login) as tab, recording(tab, start.view()):
+    async with session.slots, borrow_tab(session, visit.viewport, visit.login) as tab, recording(tab, start.view()):
         session.progress(f"Loading {start.route} with slow data at {visit.viewport.width} px")
         async with _damming(tab) as dam:
             await tab.goto(start.route)

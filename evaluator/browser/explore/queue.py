@@ -51,7 +51,7 @@ class Queue:
             may_be_menu = (
                 candidate.is_shared
                 and candidate.gesture == "click"
-                and (candidate.is_opener or not outcome.idle)
+                and (candidate.is_opener or (outcome.attempt.depth == 1 and not outcome.idle))
                 and not outcome.left_page
             )
             is_telling = may_be_menu or (outcome.revealed and not outcome.login)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from evaluator.browser.borrowing import borrow_tab
 from evaluator.browser.candidates import Form, list_candidates
 from evaluator.browser.explore.attempt import Attempt, Outcome
 from evaluator.browser.explore.hands import perform, reach
@@ -12,7 +13,7 @@ from evaluator.browser.explore.values import marker_for
 from evaluator.browser.pictures import picture_of
 from evaluator.browser.session import Session
 from evaluator.browser.sweep import is_safe_to_open
-from evaluator.browser.tab import Tab, open_tab
+from evaluator.browser.tab import Tab
 from evaluator.browser.viewing import await_content, read_links, recording
 from evaluator.model.page import Element, Step, page_of
 from evaluator.model.trials import TypedRecord
@@ -58,7 +59,7 @@ async def _collects(session: Session, attempt: Attempt, form: Form) -> bool:
     """Whether two entries stand side by side. A receipt or a summary only ever repeats the last one."""
     start, button = attempt.start, attempt.candidate.element
     markers = (marker_for(form), SECOND_MARKER)
-    async with open_tab(session, start.viewport, start.login) as tab:
+    async with borrow_tab(session, start.viewport, start.login, cached=True) as tab:
         await reach(tab, start, button)
         for marker in markers:
             for step in start.path:
@@ -85,7 +86,7 @@ async def _trace(tab: Tab, outcome: Outcome, record: TypedRecord, done: list[Ste
     if not await _finds(tab, record.words, start.path):
         record.lost_by = "reload"
         return
-    async with open_tab(tab.session, start.viewport, start.login) as other:
+    async with borrow_tab(tab.session, start.viewport, start.login, cached=True) as other:
         await other.goto(listed_on)
         record.kept_by = "server" if await _finds(other, record.words, start.path) else "browser"
 

@@ -1,6 +1,5 @@
 """The browser of one journey at one width, and what a step needs to know of the steps before it."""
 
-import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from evaluator.browser.tab import WORLD, Tab, open_tab
 from evaluator.model.config import Viewport
 from evaluator.model.journey_script import Line, Script
 from evaluator.model.page import Element, Step
+from evaluator.sandbox.folder import private_folder
 
 POLL_MS = 150
 MAX_ROUND_TRIPS = 4
@@ -74,7 +74,7 @@ class Visitor:
             await tab.bounded(tab.page.context.tracing.group_end())
 
     async def save_trace(self, name: str) -> str | None:
-        with tempfile.TemporaryDirectory() as private, suppress(PlaywrightError):
+        with private_folder() as private, suppress(PlaywrightError):
             plain, path = Path(private, "trace.zip"), self.session.folder / name
             if not self.tab.is_troubled:
                 # Playwright takes snapshots only around its own calls, and expectations make none.

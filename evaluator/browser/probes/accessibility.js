@@ -2,6 +2,8 @@
 
 /** The elements whose contrast axe could settle as good from styles alone. All others are measured in pixels. */
 let clearedByAxe = new Set();
+/** The two colours of those that it settled as weak. */
+let weakByAxe = new Map();
 
 const AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
@@ -19,6 +21,7 @@ async function runAxe({ contrast, large_text_contrast: largeContrast }) {
   const context = turn ? freshRoot() : document;
   if (!context) return [];
   const contrastRatio = { normal: { expected: contrast }, large: { expected: largeContrast } };
+  axe.configure({ noHtml: true });
   const results = await axe.run(context, {
     runOnly: { type: "tag", values: AXE_TAGS },
     checks: { "color-contrast": { options: { contrastRatio } } },
@@ -30,6 +33,8 @@ async function runAxe({ contrast, large_text_contrast: largeContrast }) {
   forgetAll();
   const passed = results.passes.find((rule) => rule.id === "color-contrast")?.nodes ?? [];
   clearedByAxe = new Set(passed.map((node) => node.element));
+  const failed = results.violations.find((rule) => rule.id === "color-contrast")?.nodes ?? [];
+  weakByAxe = new Map(failed.map(({ element, any }) => [element, [any[0]?.data?.fgColor, any[0]?.data?.bgColor]]));
   return results.violations
     .filter((rule) => rule.id !== "color-contrast")
     .map((rule) => ({

@@ -34,6 +34,13 @@ function mayOpenOnHover(element) {
   return around.some((box) => box !== element && isHiddenPanel(box) && !isConcealed(box));
 }
 
+/** The navigation bar or side bar that holds it, where only a class says so. A box around the whole page is none. */
+function barOf(element) {
+  const bar = nearest(element, "main, [role=main], [class*=navbar i], [class*=sidebar i]");
+  const isSlim = (rect) => widthOf(rect) < innerWidth * 0.7 || heightOf(rect) < innerHeight * 0.25;
+  return bar && !nearest(bar, "main, [role=main]") && isInNavigation(element) && isSlim(rectOf(bar)) ? bar : null;
+}
+
 function candidateOf(element, gesture) {
   return {
     gesture,
@@ -41,7 +48,7 @@ function candidateOf(element, gesture) {
     href: element.matches("a[href]") ? element.href : null,
     is_button: element.matches(BUTTON),
     is_opener: element.matches(OPENER) || /menu|burger|toggle/i.test(hintsOf(element)),
-    is_shared: Boolean(nearest(element, PAGE_FRAME) ?? (turn ? null : pinOf(element))),
+    is_shared: Boolean(nearest(element, PAGE_FRAME) ?? barOf(element) ?? (turn ? null : pinOf(element))),
     hints: tidy(`${hintsOf(element)} ${element.querySelector("svg, i")?.getAttribute("class") ?? ""}`, 400),
   };
 }
@@ -122,6 +129,16 @@ function aimAt(described) {
 }
 
 const hasControl = (described) => Boolean(findControl(described));
+
+/** Holds the page's timers back if it has the control, where one is described, and shows no sign of loading. */
+function hushIfReady(described) {
+  const { elements, texts } = walkPage();
+  const page = { elements, texts: texts.filter((node) => mentionsLoading(parentOf(node))).map(itemOf) };
+  const isReady = (!described || hasControl(described)) && !findLoadingSigns(page).length;
+  if (isReady) hush(true);
+  return isReady;
+}
+
 const countFresh = () => stageOf(survey()).fresh.length;
 
 let beforeAction = { focus: null, values: "", stored: null };

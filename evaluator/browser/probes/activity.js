@@ -6,20 +6,46 @@ const QUIET_MS = 40;
 const SLOW_SCRIPT_MS = 250;
 
 /** `parsed` is the end of the first frame after the document's own scripts have run. */
-const activity = { lastChange: 0, changes: 0, refusals: 0, scrolls: 0, shifts: [], firstInput: Infinity, parsed: 0 };
+const activity = {
+  records: 0,
+  lastChange: 0,
+  changes: 0,
+  refusals: 0,
+  scrolls: 0,
+  shifts: [],
+  firstInput: Infinity,
+  parsed: 0,
+};
 /** @type {WeakMap<Node, {frames: number, at: number}>} */
 const changeCounts = new WeakMap();
 /** The nodes that are known to change with no action of ours. */
 const changedUnasked = new WeakSet();
 /** "acting" from our action until its answer is read, and "watching" while we learn what changes by itself. */
 let phase = "idle";
+/** The elements whose attributes have changed since we began to scroll, or to act. */
+const restyledSinceReading = new WeakSet();
 let isHushed = false;
+
+/** A script that animates an element's style is waited for this long, and this often, since it may never end. */
+const TWEEN = { longestMs: 900, gapMs: 250, most: 3 };
+/** @type {WeakMap<Node, {count: number, since: number, at: number}>} */
+const tweens = new WeakMap();
+
+function isTweening(element, time) {
+  const last = tweens.get(element) ?? { count: 0, since: 0, at: -Infinity };
+  const tween = time - last.at > TWEEN.gapMs ? { count: last.count + 1, since: time } : last;
+  tweens.set(element, { ...tween, at: time });
+  return tween.count <= TWEEN.most && time - tween.since < TWEEN.longestMs;
+}
 
 function noteChanges(records) {
   if (records.length) lastSurvey = null;
+  activity.records += records.length;
   const time = performance.now();
   for (const { target, type, attributeName, oldValue } of records) {
     if (type === "attributes" && target.getAttribute(attributeName) === oldValue) continue;
+    if (type === "attributes" && (beforeReading || turn)) restyledSinceReading.add(target);
+    if (attributeName === "style" && isTweening(target, time)) activity.lastChange = time;
     const count = changeCounts.get(target) ?? { frames: 0, at: -Infinity };
     if (time - count.at > 10)
       changeCounts.set(target, { frames: time - count.at > 1500 ? 1 : count.frames + 1, at: time });
@@ -86,7 +112,6 @@ function comesOfRace({ time }) {
 
 /** The shifts so far. Those of a frame count by its share of the screen. */
 function takeShifts() {
-  forgetAll();
   noteShifts(shiftObserver.takeRecords());
   for (const frame of walkPage().elements.filter((element) => element.contentDocument)) {
     const observer = new frame.contentWindow.PerformanceObserver(() => {});
@@ -95,6 +120,7 @@ function takeShifts() {
     noteShifts(observer.takeRecords(), shareIn(screenRect(), rectOf(frame)), delay);
     observer.disconnect();
   }
+  if (activity.shifts.length) forgetAll();
   const named = ({ node, ...boxes }) => ({
     ...boxes,
     element: node?.isConnected && holderOf(node)?.matches ? describe(node) : null,
@@ -131,16 +157,18 @@ function stillEndlessAnimations() {
   }
 }
 
-function isBusy(horizonMs) {
+function isBusy(horizonMs, hurries) {
   const endsSoon = (animation) => {
     const left =
       (Number(animation.effect?.getComputedTiming().endTime) - animation.currentTime) / animation.playbackRate;
     return Math.abs(left) <= horizonMs;
   };
+  const ending = runningAnimations().filter(endsSoon);
+  if (hurries) for (const animation of ending) animation.finish();
   const documents = knownRoots.filter((root) => root.defaultView);
   return (
     documents.some((owner) => owner.fonts.status === "loading" || askPage("timers", horizonMs, owner)?.due > 0) ||
-    runningAnimations().some(endsSoon) ||
+    ending.length > 0 ||
     (horizonMs > 0 && performance.now() - activity.lastChange < QUIET_MS)
   );
 }
@@ -148,8 +176,9 @@ function isBusy(horizonMs) {
 /**
  * Waits for rest, but no longer than `sliceMs`, and tells whether it came.
  * Timers and animations that end within `horizonMs` are waited for; later ones are not part of what is going on.
+ * In a hurry those animations are taken to their end, which leads to the same state without painting the way there.
  */
-async function comeToRest(horizonMs, sliceMs) {
+async function comeToRest(horizonMs, sliceMs, hurries = false) {
   const start = performance.now();
   if (document.readyState === "loading") {
     await nextIdle();
@@ -163,7 +192,7 @@ async function comeToRest(horizonMs, sliceMs) {
     if (calmRounds) await nextFrame();
     await (calmRounds ? nextIdle() : rounds ? nextPoll() : nextFrame());
     stillEndlessAnimations();
-    calmRounds = isBusy(horizonMs - (performance.now() - start)) ? 0 : calmRounds + 1;
+    calmRounds = isBusy(horizonMs - (performance.now() - start), hurries) ? 0 : calmRounds + 1;
     forgetAll();
   }
   return true;

@@ -36,6 +36,33 @@ function boxesOf(elements) {
   return elements.map(findDescribed).map((node) => node && asBox(boundsOf(node)));
 }
 
+/** The same for as long as nothing has changed and everything is scrolled to the same place. */
+function viewNow() {
+  const moved = [...scrolledByUs].filter(([box, { left, top }]) => box.scrollLeft !== left || box.scrollTop !== top);
+  return String([activity.records, scrollX, scrollY, ...moved.map(([box]) => [box.scrollLeft, box.scrollTop])]);
+}
+
+/** The whole pixels of the screen that hold the boxes, for a screenshot of no more. Null where it takes all. */
+function partAround(boxes) {
+  if (!boxes.length || scrollX || scrollY % 1) return null;
+  const all = intersection(union(boxes), screenRect());
+  const [x, y] = [Math.floor(all.left), Math.floor(all.top)];
+  const [width, height] = [Math.ceil(all.right) - x, Math.ceil(all.bottom) - y];
+  const isSmall = width > 0 && height > 0 && width * height < innerWidth * innerHeight * 0.8;
+  return isSmall ? { x, y, area: { x, y: y + scrollY, width, height, scale: 1 } } : null;
+}
+
+/** Letters may reach past their lines, and shadows further. */
+function partAroundTexts(elements) {
+  const grown = ({ left, top, right, bottom }) => ({
+    left: left - 40,
+    top: top - 40,
+    right: right + 40,
+    bottom: bottom + 40,
+  });
+  return partAround(elements.map(findDescribed).filter(Boolean).map(boundsOf).map(grown));
+}
+
 /** The boxes that a reader scrolls through: the page, and panels that take up much of the screen. */
 function mainScrollers() {
   forgetAll();

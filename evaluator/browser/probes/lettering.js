@@ -42,8 +42,30 @@ function isExemptText(node) {
   return isBlurred || (alphaOf(letterStyleOf(node).webkitTextFillColor) < 0.02 && !gradientSourceOf(element));
 }
 
-/** Chooses what to measure: all that is fresh and that axe has not cleared, and all that may be covered. */
-function chooseLettering() {
+/** The two colours that styles give to the chosen texts, where they settle them. */
+let colourPairs = new Map();
+
+const claimOf = (node) => colourPairs.has(node) && `${kindOf(holderOf(node))} ${colourPairs.get(node).join(" ")}`;
+
+/** Drops the texts that are plainly good, and notes the colours of those that are plainly weak. */
+function settleByStyles(nodes, page, thresholds) {
+  colourPairs = new Map();
+  let painters = null;
+  return nodes.filter((node) => {
+    if (coveredTexts.has(node) || node.nodeType !== Node.TEXT_NODE) return true;
+    // What axe saw is out of date after an action, which may have changed the theme.
+    const plain = turn ? plainColoursOf(node, (painters ??= paintersOnScreen(page))) : null;
+    const pair = turn ? plain?.pair : weakByAxe.get(holderOf(node));
+    if (pair) colourPairs.set(node, pair);
+    return !plain || plain.ratio < (isLargeText(node) ? thresholds.large_text_contrast : thresholds.contrast) + 0.1;
+  });
+}
+
+/**
+ * Chooses what to measure: all that is fresh and that styles do not clear, and all that may be covered.
+ * Returns how many those are, and describes the ones that need no shot since pixels have `proven` their like.
+ */
+function chooseLettering(thresholds, proven) {
   const stage = stageOf(survey());
   const news = [...stage.fresh, ...stage.front.filter(isRecoloured)];
   const fields = news.filter(
@@ -63,8 +85,10 @@ function chooseLettering() {
   const open = [...shown.map((item) => item.node), ...waiting].filter((node) => isOpen(node) && !isExemptText(node));
   const looks = (node) =>
     `${kindOf(holderOf(node))} ${letterStyleOf(node).color} ${backdropColourOf(holderOf(node))} ${coveredTexts.has(node)}`;
-  unmeasured = sampleBy(open, looks, 4);
-  return unmeasured.length;
+  const chosen = sampleBy(settleByStyles(open, stage, thresholds), looks, 4);
+  const isProven = (node) => proven.includes(claimOf(node)) && isShown(holderOf(node));
+  unmeasured = chosen.filter((node) => !isProven(node));
+  return { count: unmeasured.length, proven: chosen.filter(isProven).map((node) => describeLettering(node, [])) };
 }
 
 const firstLineOf = (node) => fragmentsOf(node)[0] ?? boundsOf(node);
@@ -154,6 +178,11 @@ function buttonOver(node) {
   return cover?.matches(BUTTON) && paintsBox(cover) && !holds(cover, node) ? asBox(rectOf(cover)) : null;
 }
 
+function isLargeText(node) {
+  const { fontSize, fontWeight } = letterStyleOf(node);
+  return parseFloat(fontSize) >= 24 || (parseFloat(fontSize) >= 18.66 && Number(fontWeight) >= 700);
+}
+
 function describeLettering(node, failedUrls) {
   const element = holderOf(node);
   const style = letterStyleOf(node);
@@ -171,7 +200,7 @@ function describeLettering(node, failedUrls) {
   const isValue = node.nodeType === Node.ELEMENT_NODE && !showsPlaceholder(node);
   return {
     element: { ...describe(node), name: tidy(wordsOf(node)) },
-    letters: letterBoxesOf(node).map(asBox),
+    claim: claimOf(node) || null,
     box: asBox(boundsOf(node)),
     method: isValue ? "style" : gradientSourceOf(element) ? "ink" : "block",
     colour: [red, green, blue, alpha * opacityOf(element)],
@@ -181,7 +210,7 @@ function describeLettering(node, failedUrls) {
         .slice(0, 3)
         .map((level) => Math.round(level / 64)),
     ),
-    large: size >= 24 || (size >= 18.66 && Number(style.fontWeight) >= 700),
+    large: isLargeText(node),
     placeholder: showsPlaceholder(node),
     decorative: isSetAside(element) || isLogo || isUntouchable || isWatermark || isStruckOut,
     outlined: parseFloat(style.webkitTextStrokeWidth) > 0,
@@ -205,7 +234,15 @@ function shootLettering(failedUrls) {
   const isUnderPage = (node) =>
     pinOf(holderOf(node)) && node.data && !coveredTexts.get(node) && textCoverageNow(node)?.share > 0;
   inShot = here.filter((node) => isShown(holderOf(node)) && !isUnderPage(node));
-  return inShot.map((node) => describeLettering(node, failedUrls));
+  const letters = inShot.map(letterBoxesOf);
+  return {
+    texts: inShot.map((node, index) => ({
+      ...describeLettering(node, failedUrls),
+      letters: letters[index].map(asBox),
+    })),
+    part: partAround(letters.filter((boxes) => boxes.length).map(union)),
+    view: viewNow(),
+  };
 }
 
 /** How a text is coloured by its styles, to tell whether scrolling changes that. */
@@ -215,6 +252,15 @@ function colouringNow(element) {
   forgetAll();
   const node = findDescribed(element);
   return node && colouringOf(node);
+}
+
+/** For each described text, whether scrolling may recolour it. That takes an animation, or a script that restyles. */
+function mayRecolour(elements) {
+  // On a page that has been read to its end, such a script has shown itself. It leaves menus and dialogs alone.
+  const isScripted = !beforeReading && askPage("watchesScrolling");
+  const isRestyled = (box) => restyledSinceReading.has(box) || box.getAnimations().length > 0;
+  const mayChange = (around) => (isScripted && !around.some(isOutOfFlow)) || around.some(isRestyled);
+  return elements.map(findDescribed).map((node) => node && mayChange(lineage(holderOf(node))));
 }
 
 /** Scrolls a text near the top of the screen, where effects that follow the scroll position have run their course. */

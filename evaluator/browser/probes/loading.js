@@ -109,12 +109,18 @@ function isStatusOfEntry(element) {
   );
 }
 
+const MENTION_OF_LOADING = new RegExp(LOADING_VERB.replaceAll(" ", "\\s*"), "i");
+/** Far cheaper than its rendered text. A slot has none of its own. */
+const mentionsLoading = (element) => MENTION_OF_LOADING.test(element.textContent) || !element.textContent.trim();
+
 function findLoadingSigns(page) {
   const animated = new Set(
     knownRoots.flatMap((root) => root.getAnimations()).map((animation) => animation.effect?.target),
   );
   const isSeen = (element) => isShown(element) && itemOf(element).reachable > 0.3 && !endsList(element);
-  const spoken = page.texts.filter((item) => LOADING_WORDS.test(tidy(item.element.innerText ?? item.node.data)));
+  const spoken = page.texts.filter(
+    (item) => mentionsLoading(item.element) && LOADING_WORDS.test(tidy(item.element.innerText ?? item.node.data)),
+  );
   const signs = spoken
     .filter(
       (item) =>

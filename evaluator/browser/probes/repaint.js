@@ -19,11 +19,11 @@ function hideGradient(source) {
   repaintUndos.push(() => animation.cancel());
 }
 
-/** Returns the CSS rule that paints it. */
+/** Returns the CSS rule that paints it. Each name costs a style for every element, so texts of one colour share one. */
 function highlight(node, name, fill) {
-  const view = node.ownerDocument.defaultView;
-  view.CSS.highlights.set(name, new view.Highlight(rangeOf(node)));
-  repaintUndos.push(() => view.CSS.highlights.delete(name));
+  const { CSS, Highlight } = node.ownerDocument.defaultView;
+  CSS.highlights.set(name, (CSS.highlights.get(name) ?? new Highlight()).add(rangeOf(node)));
+  repaintUndos.push(() => CSS.highlights.delete(name));
   return `::highlight(${name}) { color: transparent; background-color: ${fill} }`;
 }
 
@@ -32,7 +32,8 @@ function paintLettering(how, elements = null) {
   for (const undo of repaintUndos.splice(0)) undo();
   const nodes = how ? (elements?.map(findDescribed).filter(Boolean) ?? inShot) : [];
   const rules = new Set();
-  for (const [index, node] of nodes.entries()) {
+  const fills = [];
+  for (const node of nodes) {
     const source = gradientSourceOf(holderOf(node));
     if (source) {
       hideGradient(source);
@@ -40,7 +41,8 @@ function paintLettering(how, elements = null) {
       rules.add(FIELD_RULES.nothing).add(FIELD_RULES[how]);
     } else {
       const fill = how === "block" ? letterStyleOf(node).webkitTextFillColor : "transparent";
-      rules.add(highlight(node, `evaluator-${index}`, fill));
+      if (!fills.includes(fill)) fills.push(fill);
+      rules.add(highlight(node, `evaluator-${fills.indexOf(fill)}`, fill));
     }
   }
   if (rules.size) repaintUndos.push(applyStyles([...rules].join("\n")));

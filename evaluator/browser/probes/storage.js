@@ -9,18 +9,30 @@ function restoreSessionStorage(origin, entries) {
   storageAtStart = storageContents();
 }
 
-/** Stops the page and empties its storage. What it saves as it is left is thrown away by the next load. */
-function retire() {
+/** Ends the page, its listeners too, and leaves an empty one at `path`. What it still saves, the next load throws away. */
+function retire(path) {
   tellAllFrames("freeze", true);
-  sessionStorage.clear();
-  window.name = RETIRED;
+  tellAllFrames("fallSilent");
+  window.stop();
+  document.open();
+  document.close();
+  history.replaceState(null, "", location.origin + path);
+  bequeathStorage({}, {});
 }
 
-const RETIRED = "evaluator:retired";
-if (window === window.top && window.name === RETIRED && location.protocol.startsWith("http")) {
+/** What the storage of the next document starts with. The window's name is all that reaches it before its scripts run. */
+function bequeathStorage(local, session) {
+  window.name = RETIRED + JSON.stringify([local, session]);
+}
+
+const RETIRED = "evaluator:retired ";
+if (window === window.top && window.name.startsWith(RETIRED) && window.origin.startsWith("http")) {
+  const inherited = JSON.parse(window.name.slice(RETIRED.length));
   window.name = "";
-  sessionStorage.clear();
-  localStorage.clear();
+  for (const [index, store] of [localStorage, sessionStorage].entries()) {
+    store.clear();
+    for (const [key, value] of Object.entries(inherited[index])) store.setItem(key, value);
+  }
 }
 
 /** An assignment such as `localStorage.theme = "dark"` calls no function, so it shows only in the contents. */

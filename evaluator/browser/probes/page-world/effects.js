@@ -34,6 +34,7 @@ for (const [effect, owner, names] of [
   for (const name of names) {
     intercept(owner, name, (original, self, args) => {
       if (loopStart === null || loopStart > listeningSince) effects.add(effect);
+      if (effect === "canvas" && loopStart !== null) canvasLoops.add(loopStart);
       return apply(original, self, args);
     });
   }
@@ -53,8 +54,17 @@ const wheelListeners = new WeakSet();
 const pressListeners = new WeakSet();
 const hoverListeners = new WeakSet();
 
+let watchesScrolling = false;
+answers.watchesScrolling = () => watchesScrolling || Boolean(window.onscroll) || slowedFrames.size > 0;
+
+intercept(IntersectionObserver.prototype, "observe", (original, self, args) => {
+  watchesScrolling = true;
+  return apply(original, self, args);
+});
+
 intercept(EventTarget.prototype, "addEventListener", (original, self, args) => {
   if (PRESS_EVENT.test(args[0])) pressListeners.add(self ?? window);
+  watchesScrolling ||= args[0] === "scroll";
   if (WHEEL_EVENT.test(args[0])) wheelListeners.add(self ?? window);
   if (HOVER_EVENT.test(args[0])) hoverListeners.add(self ?? window);
   return apply(original, self, args);

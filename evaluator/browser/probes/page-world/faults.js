@@ -23,7 +23,11 @@ function formatted(first, ...rest) {
   return [head, ...rest.map(printable)].join(" ");
 }
 
+let isSilent = false;
+answers.fallSilent = () => (isSilent = true);
+
 function reportFault(kind, text, stack) {
+  if (isSilent) return;
   const fault = { kind, text: text.slice(0, 2000), stack: String(stack ?? "").slice(0, 4000), document: location.href };
   sendToEvaluator?.(stringify(fault));
 }

@@ -72,6 +72,8 @@ const ENDLESS_FRAMES_MS = 1500;
 const SLOW_FRAME_MS = 100;
 /** When the loop of frames began whose callback is running now. */
 let loopStart = null;
+/** The starts of the loops that paint a canvas. No probe looks into one, so they are slowed as soon as we measure. */
+const canvasLoops = new Set();
 const slowedFrames = new Set();
 
 intercept(window, "requestAnimationFrame", (original, _self, [callback]) => {
@@ -91,7 +93,8 @@ intercept(window, "requestAnimationFrame", (original, _self, [callback]) => {
     slowedFrames.add(id);
     apply(originalSetTimeout, window, [resume, SLOW_FRAME_MS]);
   };
-  const id = apply(original, window, [now() - start > ENDLESS_FRAMES_MS ? putOff : paint]);
+  const isSlowed = now() - start > ENDLESS_FRAMES_MS || (heldBeforeEra > 0 && canvasLoops.has(start));
+  const id = apply(original, window, [isSlowed ? putOff : paint]);
   return id;
 });
 
@@ -127,3 +130,6 @@ answers.freeze = (on) => {
   frozen = on;
   runHeldCalls();
 };
+
+// A screenshot of the whole page is announced as a resizing of the window, though the page keeps its size.
+apply(listen, window, ["resize", (event) => frozen && event.isTrusted && event.stopImmediatePropagation(), true]);
