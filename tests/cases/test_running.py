@@ -2,16 +2,17 @@
 
 import json
 import shutil
+from contextlib import closing
 
 import pytest
 
 from evaluator.sandbox import Backend
 from evaluator.suite.cases import load_case
-from tests.cases.attempts import STARTERS, UNITTEST, Tried, copy_of, declare, scripted, solves, starter
+from tests.cases.attempts import STARTERS, UNITTEST, Tried, copy_of, declare, scripted, solves, starter, writes
 from tests.cases.model_server import model_server
 from tests.cli.agent import repository
 from tests.cli.command import write
-from tests.sandbox.engine import CONFINING, ready
+from tests.sandbox.engine import CONFINING, PYTHON_IMAGE, connect, ready
 
 pytestmark = pytest.mark.slow
 
@@ -122,3 +123,17 @@ def test_work_far_over_the_baseline_fails_that_expectation(tmp_path):
     assert tried.unmet == {"cost": "It took 9,400 tokens, of 2,000 allowed."}
     assert (tried.attempt.met, len(tried.attempt.expectations)) == (3, 4)
     assert tried.card.dimensions["efficiency"].score < 100
+
+
+@pytest.mark.docker
+def test_an_agent_that_is_installed_only_in_its_image_runs_there(tmp_path):
+    ready(Backend.DOCKER)
+    install = writes("/usr/local/bin/on-call", f"#!/bin/sh\necho '{ANSWER}'\n") + "\nchmod 755 /usr/local/bin/on-call"
+    with closing(connect()) as engine:
+        container = engine.containers.run(PYTHON_IMAGE, ["sh", "-c", install], network_mode="none", detach=True)
+        container.wait()
+        container.commit("on-call", "1")
+        container.remove()
+    agent = declare(tmp_path, command="on-call", image="on-call:1")
+    attempt = Tried(starter(TRIAGE), agent, tmp_path, backend=Backend.DOCKER).attempt
+    assert attempt.met == 2, attempt
