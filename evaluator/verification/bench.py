@@ -44,7 +44,7 @@ _SHELL = f"""export EVALUATOR_NODE_OPTIONS="{_REPORTERS}" PATH="{HELPERS}/bin:$P
 export NODE_OPTIONS="$EVALUATOR_NODE_OPTIONS $NODE_OPTIONS"
 mkdir -p "$EVALUATOR_REPORTS" "$TMPDIR"
 """
-_LARGEST_REPORT = 64 << 20
+_LARGEST_REPORTS = 128 << 20
 _LONGEST_LIST = 64 << 10
 """Of files to keep to. It must fit in a variable and on a command line."""
 _ASSERTS = re.compile(r"\b(?:assert|throw|expect)\b")
@@ -134,14 +134,17 @@ class Bench:
 
 
 def _reports(folder: Path) -> Iterator[tuple[Runner, str]]:
-    """The submission can write to the folder, so only regular files are opened."""
+    """The submission can write to the folder, so only regular files are opened, and only so much is read."""
+    room = _LARGEST_REPORTS
     try:
         entries = [] if folder.is_symlink() else sorted(os.scandir(folder), key=lambda entry: entry.name)
         for entry in entries:
             runner = next((runner for runner in RUNNERS if entry.name.startswith(f"{runner.report}.")), None)
             if runner and entry.is_file(follow_symlinks=False):
                 with Path(entry).open("rb") as file:
-                    yield runner, file.read(_LARGEST_REPORT).decode(errors="replace")
+                    data = file.read(room)
+                room -= len(data)
+                yield runner, data.decode(errors="replace")
     except OSError:
         return
 

@@ -60,7 +60,11 @@ class Installer:
     def gaps(self) -> list[Gap]:
         failed = [step for step in self._record.steps if step.exit_status != 0]
         return self._record.gaps + [
-            Gap(what="The install for the tests", reason=f"`{step.command}` failed. See {step.log}.") for step in failed
+            Gap(
+                what="The install for the tests",
+                reason=f"`{step.command}` {step.exceeded or 'failed'}. See {step.log}.",
+            )
+            for step in failed
         ]
 
     def install(self) -> None:

@@ -150,6 +150,8 @@ def test_an_app_finds_no_secret_and_no_way_out_through_a_link(backend, start, tm
     ended = start(backend, "run", "app", *flags, env=env).finish()
     logs = logs_of(ended)
     assert logs.count("searched 42") >= 3
+    assert "✔ holds" in logs, "the hidden tests did not run"
+    assert "were not copied: key.html, out." in ended.out
     assert [
         path for path in ("/key.html", "/out/.netrc", "/built/.netrc") if f'GET {path} HTTP/1.1" 404' not in logs
     ] == []

@@ -38,6 +38,7 @@ def test_a_ready_machine_is_reported(capsys):
 @pytest.mark.browser
 def test_check_reports_every_fault_and_installs_nothing(mock_apt, monkeypatch, capsys):
     monkeypatch.setenv("EVALUATOR_CHROMIUM", "/bin/false")
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{mock_apt.parent}/no-engine")
     with pytest.raises(MachineError, match=r"(?s)Chromium: /bin/false does not run.*Sandbox: No sandbox is installed"):
         setup(check=True)
     assert "Node not found" in capsys.readouterr().out

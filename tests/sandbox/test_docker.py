@@ -135,7 +135,8 @@ def test_a_container_that_was_never_started_is_removed_by_the_next_run(sandbox, 
     foreign = dict.fromkeys(labels, str(tmp_path / "another machine"))
     made = [api.create_container(PYTHON_IMAGE, "true", labels=each)["Id"] for each in (gone, labels, foreign)]
     with open_sandbox(app, Backend.DOCKER):
-        left = [each["Id"] for each in api.containers(all=True) if each["Id"] in made]
+        pass
+    left = [each["Id"] for each in api.containers(all=True) if each["Id"] in made]
     for identity in left:
         api.remove_container(identity)
     assert set(left) == set(made[1:])

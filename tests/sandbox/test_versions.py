@@ -39,6 +39,11 @@ def test_node(app, files, node):
     assert official_images(app)[0] == f"node:{node}-slim"
 
 
+def test_a_pin_as_powershell_writes_it(app):
+    (app / ".nvmrc").write_text("v20.11.1\r\n", encoding="utf-16")
+    assert official_images(app)[0] == "node:20-slim"
+
+
 @pytest.mark.parametrize(
     ("files", "python"),
     [

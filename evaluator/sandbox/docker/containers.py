@@ -110,10 +110,11 @@ class Containers:
         self.user = (0, 0) if engine.is_rootless else caller if caller and caller[0] else (_STRANGER, _STRANGER)
 
     def clear_leftovers(self) -> None:
-        """A container that was made but never started has no input whose closing would end it."""
+        """This sandbox's containers, and those whose folder is gone. One that never started does not end by itself."""
         with suppress(DockerException, OSError):
             for each in self._engine.api.containers(all=True, filters={"label": f"{OWNER_LABEL}={self._owner}"}):
-                if not Path(each["Labels"][FOLDER_LABEL]).exists():
+                folder = Path(each["Labels"][FOLDER_LABEL])
+                if folder == self._folder or not folder.exists():
                     Container(self._engine, each["Id"]).close()
 
     def _create(self, spec: Spec) -> Container:

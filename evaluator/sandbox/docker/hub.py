@@ -100,6 +100,8 @@ class Hub:
         return ours, greeting
 
     async def _accept(self, port: int) -> tuple[socket.socket, bytes]:
+        if port not in self._clients:
+            raise ConnectionRefusedError
         ours, theirs = socket.socketpair()
         self._clients[port].take(theirs)
         return ours, b""

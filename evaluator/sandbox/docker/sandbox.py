@@ -41,7 +41,7 @@ class Docker(BaseSandbox):
     def __init__(self, folder: Path, options: Options, cleanup: ExitStack) -> None:
         self._engine = engine = cleanup.enter_context(closing(Engine(options.progress)))
         self._containers = Containers(engine, folder, options.resources)
-        self._containers.clear_leftovers()
+        cleanup.callback(self._containers.clear_leftovers)
         names = [options.image] if options.image else list(official_images(folder / "app"))
         self._image = engine.image(options.image) if options.image else engine.combined(*names)
         self._hub_image = self._image

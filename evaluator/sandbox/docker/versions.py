@@ -11,6 +11,9 @@ from typing import Any
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from semantic_version import NpmSpec, Version  # type: ignore[import-untyped]
 
+from evaluator.errors import InputError
+from evaluator.files.text import read_text
+
 NODES = ("22", "24", "20", "26", "18", "16", "14", "25", "23", "21", "19", "17", "12")
 PYTHONS = ("3.12", "3.13", "3.11", "3.14", "3.10", "3.9", "3.8", "3.7")
 """In the order of preference. The first is for an app that declares nothing."""
@@ -113,7 +116,6 @@ def _field(file: Path, *keys: str) -> Any:
 
 def _read(file: Path) -> str:
     try:
-        with file.open("rb") as opened:
-            return opened.read(_LARGEST_BYTES).decode("utf-8-sig", errors="replace")
-    except OSError:
+        return read_text(file, max_bytes=_LARGEST_BYTES)
+    except InputError:
         return ""
