@@ -1,7 +1,8 @@
 """Whether a suite's cost per case grows with the suite, and how long the dashboard of a long history takes.
 
 The cases are triage cases that the scripted agent `reference` answers, so all that is measured is the runner's own
-work. The history is made up. Each figure is that of the whole command, from its start to its exit.
+work. The history is made up. Each figure is that of the whole command, from its start to its exit. The cost
+of a case is what it adds to a suite of one.
 """
 
 import argparse
@@ -136,14 +137,14 @@ def main() -> None:
         each = []
         for size in sizes:
             cost = run_cases(folder / str(size), size)
-            each.append((cost.wall / size, cost.cpu / size, (cost.cpu - start.cpu) / (size - 1)))
-            wall, cpu, net = (1000 * seconds for seconds in each[-1])
+            wall, cpu = (cost.wall - start.wall) / (size - 1), (cost.cpu - start.cpu) / (size - 1)
+            each.append((wall, cpu, cost.megabytes))
             print(
-                f"{size} cases: {wall:.1f} ms a case, {cpu:.1f} ms of CPU ({net:.1f} without the start), "
-                f"{cost.megabytes:.0f} MB"
+                f"{size} cases: {cost.wall:.1f} s, {cost.cpu:.1f} s of CPU, {cost.megabytes:.0f} MB; "
+                f"each further case {1000 * wall:.1f} ms, {1000 * cpu:.1f} ms of CPU"
             )
-        wall, cpu, net = (large / small for small, large in zip(*each, strict=True))
-        print(f"large to small: {wall:.2f}x a case, {cpu:.2f}x of CPU ({net:.2f}x without the start)")
+        wall, cpu, memory = (large / small for small, large in zip(*each, strict=True))
+        print(f"large to small: {wall:.2f}x the time a case, {cpu:.2f}x the CPU a case, {memory:.2f}x the memory")
         make_up_history(folder / "history", options.runs, options.cases)
         cost = measure(folder, "dashboard", "history", "--out", "dashboard.html")
         print(

@@ -117,6 +117,8 @@ class RunHead(Record):
     """Where it replaced the cases' own."""
     sandbox: str = "auto"
     shard: Shard | None = None
+    against: str | None = None
+    """The agent that the run was compared with, where that was another."""
 
 
 class SuiteRun(RunHead):

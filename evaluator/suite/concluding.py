@@ -96,8 +96,9 @@ def _sum_up_run(
     if delta and head.shard:
         delta.removed = []  # A shard cannot tell them from the cases of the other shards.
     reasons = _flips(totals, delta) if ending.fail_on == "flips" else _failures(totals)
+    against = delta.agent if delta and delta.agent != head.agent else None
     return SuiteSummary(
-        **{name: getattr(head, name) for name in RunHead.model_fields},
+        **{name: getattr(head, name) for name in RunHead.model_fields} | {"against": against},
         gate=Gate(passed=not reasons, reasons=reasons),
         totals=totals,
         tags={tag: sum_up(its) for tag, its in by_tag(cases).items()},

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -50,22 +51,11 @@ class Request:
 
 
 def run_suite(request: Request, console: Console) -> SuiteSummary:
-    result = _run(request, console)
-    present(result, request.ending)  # By now the cases have left the memory that the dashboard needs.
-    return result
-
-
-def _run(request: Request, console: Console) -> SuiteSummary:
     if request.timeout is not None and not 0 < request.timeout < 10**7:
         raise InputError(f"--timeout takes a number of seconds above 0, and not {request.timeout:g}.")
-    every, agent, ending = load_cases(request.cases), find_agent(request.agent, request.config), request.ending
+    cases, agent, ending = load_cases(request.cases), find_agent(request.agent, request.config), request.ending
     head = _head(request, agent)
-    cases = select(every, request.tags, request.ids)
-    if request.last_failed:
-        cases = last_failed(cases, History(ending.history), head)
-    unselected = sorted({case.id for case in every} - {case.id for case in cases})
-    if request.shard is not None:
-        cases, head.shard = take_shard(cases, *parse_shard(request.shard))
+    cases, unselected = _choose(cases, request, head)
     base, notes = find_base(head, ending)
     if request.last_failed and not cases:
         notes = ["No case failed last time, so none was run."]
@@ -79,16 +69,36 @@ def _run(request: Request, console: Console) -> SuiteSummary:
         if not head.shard:
             prepare_history(ending.history)
         with open_journal(ending.out, head.run_id, call, fresh=request.fresh) as journal:
+            job = partial(_job, request, agent, journal)
+            rounds = range(1, head.repeat + 1)
             # Each round holds every case once, so that a passing outage does not hit all attempts at one case.
-            jobs = [_job(request, case, agent, n, journal) for n in range(1, head.repeat + 1) for case in cases]
-            _attempt_all(jobs, run, journal, console)
+            _attempt_all([job(case, number) for number in rounds for case in cases], run, journal, console)
             results = (
-                sum_up_case(case, [journal.read(_key(job)) for job in jobs[index :: len(cases)]])
-                for index, case in enumerate(cases)
+                sum_up_case(case, [journal.read(_key(job(case, number))) for number in rounds])
+                for case in _drain(cases)
             )
             result = conclude(head, results, unselected, base, notes, ending)
             journal.finish()
+    present(result, ending)
     return result
+
+
+def _choose(every: list[Case], request: Request, head: RunHead) -> tuple[list[Case], list[str]]:
+    """The cases to run, and the ids of those that no shard runs."""
+    cases = select(every, request.tags, request.ids)
+    if request.last_failed:
+        cases = last_failed(cases, History(request.ending.history), head)
+    unselected = sorted({case.id for case in every} - {case.id for case in cases})
+    if request.shard is not None:
+        cases, head.shard = take_shard(cases, *parse_shard(request.shard))
+    return cases, unselected
+
+
+def _drain(cases: list[Case]) -> Iterator[Case]:
+    """Empties the list, so that each result takes the memory that its case had."""
+    cases.reverse()
+    while cases:
+        yield cases.pop()
 
 
 @contextmanager
@@ -127,7 +137,7 @@ def _head(request: Request, agent: Agent) -> RunHead:
     )
 
 
-def _job(request: Request, case: Case, agent: Agent, number: int, journal: Journal) -> Job:
+def _job(request: Request, agent: Agent, journal: Journal, case: Case, number: int) -> Job:
     out = journal.folder.absolute() / _place(case, number)
     return Job(case, agent, number, out, request.sandbox, request.timeout or case.timeout)
 

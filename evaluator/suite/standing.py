@@ -1,6 +1,5 @@
 """Where an agent stands after a series of runs: the recent results of each case. A partial run renews only its own."""
 
-from collections import deque
 from collections.abc import Collection, Sequence
 from itertools import pairwise, takewhile
 from pathlib import PurePosixPath
@@ -20,7 +19,7 @@ class Entry(NamedTuple):
 class Standing:
     def __init__(self) -> None:
         self.last: RunHead | None = None
-        self.recent: dict[str, deque[Entry]] = {}
+        self.recent: dict[str, list[Entry]] = {}
         """By case, oldest first."""
 
     def add(self, run: SuiteRun) -> None:
@@ -28,7 +27,9 @@ class Standing:
         for case_id in self.missing_from(run.suite, {*run.unselected, *(case.id for case in run.cases)}):
             del self.recent[case_id]
         for case in run.cases:
-            self.recent.setdefault(case.id, deque(maxlen=RECENT)).append(Entry(self.last, case))
+            entries = self.recent.setdefault(case.id, [])
+            entries.append(Entry(self.last, case))
+            del entries[:-RECENT]
 
     def missing_from(self, suite: str, ids: Collection[str]) -> list[str]:
         """The cases that a suite with these ids has lost. A run of one subfolder loses none of the others."""

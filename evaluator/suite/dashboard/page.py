@@ -1,11 +1,12 @@
 """Puts the dashboard together."""
 
+from itertools import chain
 from pathlib import Path
 
 from evaluator.errors import InputError
 from evaluator.model.suite_delta import Origin
-from evaluator.report.html import render_page
-from evaluator.run_folder import write_whole
+from evaluator.report.html import environment, render_page
+from evaluator.run_folder import writing_whole
 from evaluator.suite.dashboard import tables
 from evaluator.suite.dashboard.reports import link_reports
 from evaluator.suite.dashboard.series import follow_agents
@@ -15,6 +16,7 @@ from evaluator.suite.standing import RECENT
 from evaluator.suite.telling import phrases
 
 DASHBOARD = "dashboard.html"
+_PACKAGE = "evaluator.suite.dashboard"
 _MOST_AGENTS = 6
 """As many as there are shapes to tell them apart."""
 
@@ -30,10 +32,11 @@ def write_dashboard(history: History, file: Path, focus: Origin, *, publish: boo
     latest = (recent[-1] for row in rows for recent in row.recent if recent)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
+        links = link_reports(latest, history, file.parent, publish=publish)
         page = render_page(
             "dashboard.html.jinja",
             ["base.css", "dashboard.css", "charts.css", "cases.css"],
-            package="evaluator.suite.dashboard",
+            package=_PACKAGE,
             phrases=phrases,
             newest=by_age[0].last,
             agents=agents,
@@ -43,9 +46,15 @@ def write_dashboard(history: History, file: Path, focus: Origin, *, publish: boo
             tags=tables.tag_rows(agents),
             flips=tables.flips(agents, rows),
             rows=rows,
-            links=link_reports(latest, history, file.parent, publish=publish),
+            links=links,
             window=RECENT,
         )
-        write_whole(file, page)
+        # The details are most of the page, and are written one at a time.
+        details = environment(_PACKAGE).get_template("details.html.jinja")
+        end = page.rindex("</main>")
+        with writing_whole(file) as opened:
+            opened.writelines(
+                chain([page[:end]], details.generate(rows=rows, links=links, phrases=phrases), [page[end:]])
+            )
     except OSError as error:
         raise InputError(f"Cannot write the dashboard to {file}: {error.strerror}.") from error

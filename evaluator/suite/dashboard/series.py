@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from statistics import fmean
@@ -32,6 +32,8 @@ class Series:
     """Of the last run."""
     is_proposal: bool
     """Whether the last run is a branch's, after those of main."""
+    rival: Standing | None = None
+    """Of another agent, where the last run was held against that."""
 
     @cached_property
     def moves(self) -> dict[str, str]:
@@ -78,4 +80,12 @@ def follow_agents(runs: Iterable[SuiteRun], focus: Origin) -> list[Series]:
     proposals = {agent: track.held for agent, track in on_branch.items() if agent in on_main and track.held}
     for agent, run in proposals.items():
         on_main[agent].hold(run)
-    return [track.finish(is_proposal=agent in proposals) for agent, track in sorted((on_branch | on_main).items())]
+    every = {agent: track.finish(is_proposal=agent in proposals) for agent, track in (on_branch | on_main).items()}
+    return [_against(series, every.get(series.last.against or "")) for _, series in sorted(every.items())]
+
+
+def _against(series: Series, other: Series | None) -> Series:
+    if other is None:
+        return series
+    run = series.last
+    return replace(series, delta=find_delta(other.standing, run.suite, run.cases, run.unselected), rival=other.standing)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from evaluator.model.suite import CaseRecord
 from evaluator.suite.dashboard.series import Series
-from evaluator.suite.standing import Entry, is_unsteady
+from evaluator.suite.standing import RECENT, Entry, is_unsteady
 from evaluator.suite.totals import by_tag
 
 _ORDER = ("broke", "fixed", "failed", "error", "passed")
@@ -46,7 +46,7 @@ def case_rows(agents: Sequence[Series]) -> list[CaseRow]:
     ids -= {case_id for series in agents for case_id in series.standing.missing_from(newest.suite, known)}
     rows = []
     for case_id in ids:
-        recent: list[Sequence[Entry]] = [list(series.standing.recent.get(case_id, ())) for series in agents]
+        recent: list[Sequence[Entry]] = [series.standing.recent.get(case_id, ()) for series in agents]
         latest = max((entries[-1] for entries in recent if entries), key=lambda entry: entry.run.run_id)
         rows.append(CaseRow(latest.case, recent, [series.moves.get(case_id) for series in agents]))
     return sorted(rows, key=lambda row: (row.rank, row.case.id))
@@ -73,8 +73,11 @@ def flips(agents: Sequence[Series], rows: Sequence[CaseRow]) -> list[list[Flip]]
 
 def _flips_of(row: CaseRow, agents: Sequence[Series]) -> Iterator[Flip]:
     for agent, recent in enumerate(row.recent):
+        series = agents[agent]
+        has_broken = series.moves.get(row.case.id) == "broke"
+        if has_broken and series.rival:
+            recent = [*series.rival.judged(row.case.id)[1 - RECENT :], recent[-1]]
         passes = [index for index, entry in enumerate(recent) if entry.case.status == "passed"]
         if passes and passes[-1] < len(recent) - 1:
-            series = agents[agent]
-            is_noise = series.moves.get(row.case.id) != "broke" and is_unsteady(series.standing.judged(row.case.id))
+            is_noise = not has_broken and is_unsteady(series.standing.judged(row.case.id))
             yield Flip(agent, recent, recent[passes[-1] + 1], is_noise)

@@ -40,6 +40,15 @@ def test_the_news_comes_first():
     assert found == [("a-coin", 5, False), ("broke", 5, False), ("before", 3, False), ("a-dice", 4, True)]
 
 
+def test_a_run_against_another_agent_shows_the_flips_that_its_comment_tells_of(team):
+    team.run({"a": "P", "b": "F"}, agent="old")
+    team.run({"a": "F", "b": "P"}, against="old")
+    agents = follow_agents(History(team.history), MAIN)
+    assert [series.moves for series in agents] == [{"a": "broke", "b": "fixed"}, {}]
+    ((flip,),) = flips(agents, case_rows(agents))
+    assert [entry.run.agent for entry in flip.recent] == ["old", "mine"]
+
+
 def test_the_weakest_tag_comes_first():
     results = [case("a", "P", tags=["api", "edge"]), case("b", "E", tags=["edge"])]
     assert tag_rows(follow_agents([run(0, results)], MAIN)) == [("edge", [(0.5, 1, 2)]), ("api", [(1, 1, 1)])]
