@@ -60,6 +60,8 @@ class Service(Setting):
 
 def _as_service(value: object) -> Service | bool:
     """A plain union would answer each mistake in a service with a second error, that it is not true or false."""
+    if isinstance(value, str):
+        raise ValueError(f"expected true, false, or keys such as `image` and `command`, found `{value}`")
     return value if isinstance(value, bool) else Service.model_validate(value)
 
 

@@ -185,6 +185,7 @@ def test_another_database_is_named_until_it_is_declared(tmp_path):
         ("{a: {command: x, port: 9000}, b: {command: y, port: 9000}}", "`port` of its own"),
         ("{a: {comand: x}}", "comand"),
         ("{a: {command: x, port: 99999}}", "65535"),
+        ("{redis: 'redis:7'}", "keys such as `image`"),
         ("[postgres]", "services"),
     ],
 )
