@@ -93,7 +93,7 @@ def costs(delta: Delta) -> str:
 
 
 def outcome(case: CaseRecord | Tally) -> str:
-    return case.status if case.repeat == 1 else f"{case.passes} of {case.repeat} passed"
+    return case.status if case.repeat == 1 else f"{case.passes} of {case.repeat} attempts passed"
 
 
 def expectations(case: CaseRecord) -> str:
