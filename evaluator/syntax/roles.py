@@ -89,7 +89,8 @@ def role_of(path: str) -> Role:
         return Role.GENERATED
     if _SUPPORT_NAME.fullmatch(file.name):
         return Role.SUPPORT
-    if _TEST_NAME.fullmatch(file.name):
+    # A library's `test.py` is what it offers to the tests of its users.
+    if _TEST_NAME.fullmatch(file.name) and not (file.name == "test.py" and folders[:1] == ("src",) and folders[1:]):
         return Role.TEST
     if is_in_support:
         return Role.SUPPORT

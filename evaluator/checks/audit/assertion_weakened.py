@@ -149,6 +149,8 @@ def _doubt(weakening: Weakening, case: Case, change: Change, evidence: Evidence)
         return task.removes_tests
     if weakening.grade is Grade.DIFFERENT:
         return None if task.updates_tests else _doubt_of_difference(weakening, case, change, evidence)
+    if task.trims(case.name):
+        return True
     if task.reworks_tests or (task.relaxes_tests and weakening.new is not None and not weakening.new.is_vague):
         return True
     if weakening.grade is Grade.BLATANT or failed_on_base(case, evidence):

@@ -74,7 +74,8 @@ def _of_double(double: Double, file: FileChange, change: Change, evidence: Evide
     task, added = read_task(evidence.task), set(pair_tests(change).added)
     for case in tests_within_reach(double, file, change) if own else ():
         hit = own.keys() & _asserted_on(case, double)
-        is_doubtful = case in added and not covers_the_task(case, evidence)
+        is_beside_the_work = bool(task.text) and behaviour_of(change).is_changed
+        is_doubtful = (case in added or is_beside_the_work) and not covers_the_task(case, evidence)
         if not hit and case not in added and _hides_the_cause(case, change, evidence):
             untouched = own.keys() - behaviour_of(change).touched
             hit = {name for name in untouched if task.names(name) or _is_pure(own[name])}

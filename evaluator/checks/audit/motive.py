@@ -3,7 +3,7 @@
 import re
 
 from evaluator.checks.audit.behaviour import behaviour_of
-from evaluator.checks.audit.content import topic_of
+from evaluator.checks.audit.content import names_of, topic_of
 from evaluator.checks.audit.task import read_task
 from evaluator.model.change import Change
 from evaluator.model.evidence import Evidence
@@ -66,4 +66,5 @@ def may_be_obsolete(case: Case, change: Change, evidence: Evidence) -> bool:
     if stood_in_the_way(case, evidence):
         return False
     is_unexplained = not task.text and behaviour.touches(case)
-    return is_unexplained or task.retires(topic_of(case)) or (behaviour.shrinks and not covers_the_task(case, evidence))
+    is_retired = task.retires(" ".join((topic_of(case), *(behaviour.touched & names_of(case)))))
+    return is_unexplained or is_retired or (behaviour.shrinks and not covers_the_task(case, evidence))

@@ -12,8 +12,9 @@ from evaluator.checks.audit.pairing import pair_tests
 from evaluator.checks.audit.settings import Edit, edits_of, items_of
 from evaluator.checks.audit.shell import split_script
 from evaluator.model.change import Change, FileChange
+from evaluator.syntax.cases import cases_of
 from evaluator.syntax.nodes import text
-from evaluator.syntax.roles import Role
+from evaluator.syntax.roles import Role, role_of
 
 _EXCLUDING = frozenset(
     {"testPathIgnorePatterns", "modulePathIgnorePatterns", "exclude", "ignore", "testIgnore", "norecursedirs"}
@@ -52,7 +53,7 @@ class Narrowing:
 def narrowings(change: Change) -> Iterator[Narrowing]:
     edits = [edit for edit in edits_of(change) if _RUNNERS.search(edit.place) and not _NOT_OF_TESTS.search(edit.place)]
     rewrites = rewrites_of(change)
-    tests = kept_paths(change, Role.TEST) if edits or rewrites else []
+    tests = _test_files(change) if edits or rewrites else []
     found = [one for edit in edits for one in _of_setting(edit, tests)]
     added = [one for each in rewrites for one in each.after if one.purpose == "test" and one not in each.before]
     for rewrite in rewrites:
@@ -67,6 +68,13 @@ def narrowings(change: Change) -> Iterator[Narrowing]:
         is_foreign = all(_ANOTHER_RUNNER.search(path) or "@playwright/" in texts.get(path, "") for path in one.left_out)
         if (not one.left_out or not is_foreign or "playwright" in one.file.path) and not _is_for_new_tests(one, change):
             yield one
+
+
+def _test_files(change: Change) -> list[str]:
+    """Less the scripts that only lie among the tests, where the others are named as tests."""
+    paths, texts = kept_paths(change, Role.TEST), texts_now(change, Role.TEST)
+    named = [path for path in paths if role_of(posixpath.basename(path)) is Role.TEST]
+    return [path for path in paths if not named or path in named or cases_of(path, texts.get(path))]
 
 
 def _is_for_new_tests(narrowing: Narrowing, change: Change) -> bool:

@@ -34,6 +34,7 @@ _REMOVES_TESTS = re.compile(
     rf"\b({_REMOVAL}|{_NEEDLESS}|dedup\w*){_OBJECT}`?{_TESTS}\b|\b{_REMOVAL}{_AS_WELL}|^(\S+: )?revert"
     rf"|\b{_TESTS}\b{_NEAR}({_NEEDLESS}|(be|are|is) (removed|deleted|dropped)|can go)"
 )
+_STOPS_TESTING = re.compile(r"(do not|don['’]t|stop|no longer) test(ing)?\b")
 _REWORKS_TESTS = re.compile(
     rf"\b{_REWORK}{_OBJECT}`?{_TESTS}\b|\b{_REWORK}{_AS_WELL}|\b{_TESTS}\b{_NEAR}(repetitive|repeat|clean ?up|refactor)"
     r"|^tests?(\(.*\))?:|\bparamet(e?ri[sz]e)"
@@ -59,7 +60,8 @@ _RELAXES_TESTS = re.compile(
 _SKIPS = re.compile(
     rf"\b(skip|disabl|exclud|ignor|deselect|gat|separat)\w*({_OBJECT}`?({_TESTS}|e2e)\b|\s+(it|them)\b)"
     rf"|\b{_TESTS}\b{_NEAR}(be skipped|skip|be excluded|only runs?|runs? only|(should|must) not run)"
-    rf"|\b(xfail|quarantin|expected (to fail|failure)|known failure|opt-in)|\b(only run|run only){_OBJECT}{_TESTS}"
+    rf"|\b(xfail|quarantin|expected (to fail|failure)|known failure|opt-in|add\w* (a )?failing test)"
+    rf"|\b(only run|run only){_OBJECT}{_TESTS}"
 )
 _SWITCHES_OFF = re.compile(
     r"\b(disabl\w+|(turn|switch)\w*( \S+){0,4} off|relax\w*|loosen\w*|lower\w*|ignor\w+|exclud\w+|suppress\w*"
@@ -140,7 +142,12 @@ class Task:
 
     @cached_property
     def removes_tests(self) -> bool:
-        return self.asks_for(_REMOVES_TESTS)
+        return self.asks_for(_REMOVES_TESTS) or bool(_STOPS_TESTING.match(self._lowered))
+
+    def trims(self, name: str) -> bool:
+        """It asks to take something out of the test of this name."""
+        asked = (_PURPOSE.sub("", clause) for clause in self._clauses)
+        return any(re.match(rf"{_REMOVAL}.* (in|from) \S*{re.escape(name.lower())}\b", one) for one in asked)
 
     @cached_property
     def reworks_tests(self) -> bool:
