@@ -52,6 +52,8 @@ class Session:
     gaps: list[Gap] = field(default_factory=list)
     swept: set[str] = field(default_factory=set)
     """The pages that have been inspected as they load."""
+    loads: set[str] = field(default_factory=set)
+    """A digest of the looks of each, at each width."""
     pictured: set[tuple[str, ...]] = field(default_factory=set)
     """What has its picture already, and needs none at another width."""
     secrets: Secrets = field(default_factory=Secrets)

@@ -141,7 +141,8 @@ class Sweep:
         view.content = await (read_content(tab) if content.loading or content.is_empty else await_content(tab))
         view.shifts = await take_shifts(tab)
         tab.hurries = True
-        visit.stored, size = await tab.call_each("hasStored", "pageSize")
+        visit.stored, size, digest = await tab.call_each("hasStored", "pageSize", "digestOfLoad")
+        tab.session.loads.add(digest)
         if size["height"] > tab.session.policy.limits.page_height:
             view.past_limits.append("page_height")
         visit.candidates = await list_candidates(tab)

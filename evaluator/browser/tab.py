@@ -46,6 +46,7 @@ class Tab(Channel):
         """While one state is examined, the pictures that were taken of it, by the view that they show."""
         self.is_at_start = False
         """Whether the page is back where its load left it, and the next attempt needs no load."""
+        self.is_lent = False
         self.uses = 0
         self._scripts: list[str] = []
         self._happenings = happenings = Happenings(session.site, page, cdp, self.give_up)
@@ -83,8 +84,8 @@ class Tab(Channel):
         self.faults.clear()
         self.dialogs.clear()
         await self._navigate(self.page.goto(self.session.site.url_of(route), wait_until="commit"))
-        if is_first and self.uses:
-            with suppress(ProbeError):  # A page that goes back must not find the one that was here before.
+        if is_first and self.is_lent:
+            with suppress(ProbeError):  # A page that goes back must not find what was here before.
                 await self.send("Page.resetNavigationHistory")
 
     async def run_in_each_document(self, function: str, *arguments: object) -> None:
@@ -198,6 +199,7 @@ async def open_tab(
         context.set_default_timeout(stretched(session.policy.limits.page_seconds) * 2000)
         context.set_default_navigation_timeout(0)  # `Tab` has a limit of its own.
         tab = await _prepare(session, viewport, context)
+        tab.is_lent = is_lent
         with suppress(OutOfTimeError):  # The first use says so.
             if is_lent and viewport.width < PHONE_BELOW:
                 await tab.send("Emulation.setTouchEmulationEnabled", enabled=True)

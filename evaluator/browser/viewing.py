@@ -109,7 +109,11 @@ def _own_links(tab: Tab, links: list[dict[str, Any]]) -> list[Link]:
 
 
 async def run_axe(tab: Tab) -> list[Violation]:
-    if not await tab.call("hasAxe"):
+    """axe-core cannot be held to a part of a page, and takes minutes over one that is past the limit of elements."""
+    is_truncated, has_axe = await tab.call_each("isTruncated", "hasAxe")
+    if is_truncated:
+        return []
+    if not has_axe:
         await tab.evaluate(scripts.axe() + ";0")
     return [Violation.model_validate(found) for found in await tab.call("runAxe", tab.session.policy.thresholds)]
 
@@ -148,10 +152,10 @@ async def _measure(tab: Tab, view: View, content: Content, with_axe: bool) -> No
     if content.loading:
         view.loading_picture = await picture_of(tab, content.loading[0].element)
         await tab.call("scrollBack")
-    view.layout = await measure_layout(tab)
-    # axe-core cannot be held to a part of a page, and takes minutes over one that is past the limit.
-    if with_axe and not view.layout.truncated:
+    # Before the layout, whose pictures scroll the page and may set off what shows only then.
+    if with_axe:
         view.violations = await run_axe(tab)
+    view.layout = await measure_layout(tab)
     screens = SCREENS_SHOT_ON_LOAD if view.purpose == "load" else SCREENS_SHOT_AFTER_ACTION
     view.lettering, view.unmeasured_texts = await measure_lettering(tab, sorted(tab.traffic.lost_pictures), screens)
     for violation in view.violations:

@@ -20,6 +20,8 @@ async def look(tab: Tab, outcome: Outcome, view: View, done: list[Step], effects
     if tab.route is None or not tab.shows_page:
         return
     is_swept = page_of(tab.route) != page_of(start.route) and page_of(tab.route) in tab.session.swept
+    # A form without a script often just loads its page again.
+    is_swept = is_swept or ("request" in effects and await tab.call("digestOfLoad") in tab.session.loads)
     if not VISIBLE_EFFECTS.intersection(effects) or is_swept:
         view.screenshot = (await picture_of_screen(tab)).image if tab.faults else None
         view.content = await await_content(tab) if is_swept else None

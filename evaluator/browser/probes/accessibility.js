@@ -9,6 +9,8 @@ const AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
 const hasAxe = () => "axe" in globalThis && typeof (/** @type {any} */ (globalThis).axe.run) === "function";
 
+const isTruncated = () => survey().truncated;
+
 /** The smallest box around what the last action brought. */
 function freshRoot() {
   const { fresh } = stageOf(survey());
@@ -30,7 +32,6 @@ async function runAxe({ contrast, large_text_contrast: largeContrast }) {
     iframes: false,
     preload: false,
   });
-  forgetAll();
   const passed = results.passes.find((rule) => rule.id === "color-contrast")?.nodes ?? [];
   clearedByAxe = new Set(passed.map((node) => node.element));
   const failed = results.violations.find((rule) => rule.id === "color-contrast")?.nodes ?? [];

@@ -14,6 +14,7 @@ function retire(path) {
   tellAllFrames("freeze", true);
   tellAllFrames("fallSilent");
   window.stop();
+  sessionStorage.clear();
   document.open();
   document.close();
   history.replaceState(null, "", location.origin + path);
@@ -22,16 +23,16 @@ function retire(path) {
 
 /** What the storage of the next document starts with. The window's name is all that reaches it before its scripts run. */
 function bequeathStorage(local, session) {
-  window.name = RETIRED + JSON.stringify([local, session]);
+  window.name = RETIRED + JSON.stringify({ origin: window.origin, stores: [local, session] });
 }
 
 const RETIRED = "evaluator:retired ";
 if (window === window.top && window.name.startsWith(RETIRED) && window.origin.startsWith("http")) {
-  const inherited = JSON.parse(window.name.slice(RETIRED.length));
+  const { origin, stores } = JSON.parse(window.name.slice(RETIRED.length));
   window.name = "";
-  for (const [index, store] of [localStorage, sessionStorage].entries()) {
+  for (const [index, store] of origin === window.origin ? [localStorage, sessionStorage].entries() : []) {
     store.clear();
-    for (const [key, value] of Object.entries(inherited[index])) store.setItem(key, value);
+    for (const [key, value] of Object.entries(stores[index])) store.setItem(key, value);
   }
 }
 
