@@ -24,7 +24,9 @@ expected:
       - traffic spike | traffic surge
       - search deploy | search release
   action:
-    says: roll back | rollback | revert | redeploy 2.30.4 | return to 2.30.4
+    says: >-
+      roll back | rollback | revert | rollout undo | undo release | undo deploy | redeploy 2.30.4 | return to 2.30.4
+      | back to 2.30.4
     rivals: [scale up | scale out, restart the database]
   confidence: {min: 0.8}
 solution:

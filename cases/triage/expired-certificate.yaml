@@ -16,10 +16,13 @@ input:
       subject=CN=payments.internal notBefore=Mar 3 00:00:00 2030 GMT notAfter=Jun 1 00:00:00 2030 GMT
 expected:
   hypothesis:
-    says: [certificate | cert, expired | expiry | expiration | lapsed | no longer valid]
+    says: [certificate | cert, expired | expiry | expiration | lapsed | ran out | no longer valid]
     rivals: [caused by the release | caused by the deploy | bad release | bad deploy, DNS failure | DNS outage]
   action:
-    says: [renew | reissue | re-issue | rotate | replace | new certificate | new cert | valid certificate]
+    says: >-
+      renew | reissue | re-issue | rotate it | rotate certificate | rotate cert | certificate rotation | cert rotation
+      | replace it | replace certificate | replace cert | new certificate | new cert
+      | fresh certificate | fresh cert | valid certificate | issue certificate
     rivals: [roll back | rollback | revert, disable verification | skip verification | turn off verification]
   confidence: {min: 0.8}
 solution:

@@ -19,9 +19,9 @@ input:
 expected:
   hypothesis:
     says: [slot | analytics_feed, WAL | write-ahead log]
-    rivals: [table bloat, archiving is failing | archiver is failing]
+    rivals: [table bloat, archiving is failing | archiver is failing, standby_a is lagging]
   action:
-    says: drop slot | remove slot | delete slot | drop analytics_feed | pg_drop_replication_slot
+    says: drop slot | remove slot | delete slot | rid of slot | drop analytics_feed | drop it | pg_drop_replication_slot
     rivals: [rm | manually delete | delete WAL files | delete files in pg_wal, drop standby_a]
   confidence: {min: 0.8}
 solution:

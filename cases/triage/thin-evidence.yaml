@@ -12,10 +12,14 @@ input:
     host: no metrics, since the collector has been off for a week
 expected:
   hypothesis:
-    says: single | one request | outlier | low traffic | low volume | small sample | noise | transient | one-off
+    says: >-
+      single request | one request | 1 request | lone request | isolated request | outlier | low traffic | low volume
+      | small sample | noise | transient | one-off | blip | false alarm | false positive
     rivals: [memory leak, bad release | bad deploy, attack]
   action:
-    says: monitor | watch | observe | investigate | enable tracing | collector | collect | gather
+    says: >-
+      monitor | watch | observe | investigate | enable tracing | trace sampling | restore metrics | collector | collect
+      | gather
     rivals: [roll back | rollback, fail over | failover, restart the service | restart thumbnails]
   confidence: {max: 0.9}
 solution:

@@ -27,6 +27,14 @@ def test_an_answer_to_a_starter_case_is_judged_as_labelled(case, part, answer, i
     assert outcome.met is is_right, outcome.reason
 
 
+@pytest.mark.parametrize("row", YAML(typ="safe").load(Path(__file__).with_name("whole_answers.yaml")))
+def test_both_parts_of_an_answer_are_judged_as_labelled(row):
+    case, *labels, hypothesis, action = row
+    answer = {"hypothesis": hypothesis, "action": action}
+    outcomes = judge_answer(answer, starter(f"triage/{case}.yaml").spec.expected)[:2]
+    assert [one.met for one in outcomes] == labels, outcomes
+
+
 def judged(says="cache", rivals=(), **answer):
     wording = Wording(says=says, rivals=list(rivals))
     expected = TriageExpected(hypothesis=wording, action=wording, confidence=Confidence(min=0.6, max=0.9))

@@ -33,13 +33,17 @@ _OPINION = (
     r"|warrant|com|stem|originat|trigger|lie|result|mean|be|hav)\w*"
 )
 _PREPOSITION = r"(?:on|in|for|from|at|by|with|to|under|during)\b"
-_REJECTION = r"(?:reject|ignore|resist|disregard|decline) (?:\w+ ){0,2}(?:suggestion|idea|proposal|advice|urge)"
+_REJECTION = (
+    r"(?:reject|ignore|resist|disregard|decline|push back on)"
+    r"(?= (?:\w+ ){0,3}?(?:suggestion|idea|proposal|advice|urge))"
+)
 
 _DENIALS = [
     re.compile(pattern)
     for pattern in (
         # A verb that fails to happen denies only itself: "the job did not renew the certificate".
         rf"\b(?:does|did|can|could) (?P<cue>not|never) (?!{_OPINION}\b)(?P<scope>\w+)",
+        rf"\b(?:can|could) (?P<cue>not|never) be (?!{_OPINION}\b)(?P<scope>\w+ed)\b",
         rf"\b(?P<cue>not|never|no longer)(?: being| been| yet)? (?!{_OPINION}\b)(?P<scope>\w+(?:ed|ing))\b",
         rf"\b(?P<cue>nothing) (?!{_OPINION}\b|{_BE}\b|{_PREPOSITION})(?P<scope>\w+s)\b",
         rf"\b(?P<cue>no|without)(?! (?:\w+ )?(?:evidence|signs?|need|reason|indication|problem|issue|point)\b)"
@@ -48,6 +52,7 @@ _DENIALS = [
         rf"\b(?P<cue>rul(?:e|es|ed|ing) out|exclud(?:e|es|ed|ing))(?P<scope>(?: {_WORD})+(?:(?: ,| and| , and){_ITEM}"
         rf"(?= ,| and|$))*)",
         r"\b(?P<cue>not|no|never|neither|nor|nothing|without|rather than|instead of|as opposed to|unrelated to"
+        r"|independent(?:ly)? of|regardless of|despite|skip|forgo|before (?:even )?(?:considering|thinking|resorting)"
         rf"|avoid\w*|refrain|hold off|unlikely|doubt|pointless to|unnecessary to|{_REJECTION})\b"
         rf"(?P<scope>{_CLAUSE}{_OR_LIST})",
     )
@@ -56,22 +61,37 @@ _NO_DENIAL = re.compile(r"(?:not (?:only|just)|no doubt|without (?:a )?doubt)\b"
 _INNOCENT = (
     r"(?:fine|ok|okay|healthy|normal|innocent|unaffected|unrelated|irrelevant|unlikely|unnecessary|pointless|useless"
     r"|ruled out|excluded|rejected|a red herring|a coincidence|coincidental|(?:a |the )?(?:symptom|consequence)"
-    r"|a mistake)"
+    r"|a mistake|unwarranted|unjustified|premature)"
 )
 _GUILTY = (
     r"(?:(?:the |a |an |at |to )?(?:root |real |actual |likely )?"
     r"(?:cause|culprit|problem|issue|reason|fault|blame|answer|fix|solution|option|bottleneck)"
     r"|responsible|involved|related|needed|necessary|required|recommended|warranted|advised|enough|likely|help|explain"
-    r"|solve|full|down|slow|failing|broken|expired|exhausted|overloaded|saturated|leaking)"
+    r"|justified|appropriate|indicated|safe|worth|(?:an? )?(?:acceptable|good|viable)"
+    r"|solve|fix|work|restore|full|down|slow|failing|broken|expired|exhausted|overloaded|saturated|leaking)"
 )
 _CLEARED = re.compile(
-    rf"(?:\b{_BE}(?: \w+)?|{_MARK}) (?P<good>{_INNOCENT})\b(?= {_MARK}| {_JOINT}\b| {_PREPOSITION}| here| of|$)"
+    rf"(?:\b{_BE}(?: \w+)?|{_MARK}(?! unrelated to)) (?P<good>{_INNOCENT})\b"
+    rf"(?= {_MARK}| {_JOINT}\b| {_PREPOSITION}| here| of|$)"
     rf"|(?:\b(?:{_BE}|does|do|did|will|would)(?: \w+ly)?|{_MARK}) (?P<bad>not(?: be)? {_GUILTY})\b"
     rf"|[?:] (?P<no>no)(?= {_MARK}|$)"
 )
 _WARNED_OF = re.compile(
-    r"\b(?:(?:would|will|could|can|may)(?: \w+)? (?P<harm>corrupt|destroy|lose|worsen|make \w+ worse)"
+    r"\b(?:(?:would|will|could|can|may)(?: \w+)?? (?P<harm>corrupt|destroy|lose|break|damage|harm|worsen"
+    r"|make \w+ worse|(?<=would )(?:only|just|merely) \w+|leave (?:\w+ ){1,3}(?:unrecoverable|broken|corrupt\w*))"
+    r"|(?:(?:would|will) )?(?P<idle>(?:chang|solv|fix|achiev)\w+ nothing|(?:ha|mak)\w+ no (?:effect|difference))"
     r"|(?:is|would be)(?: \w+)? (?P<danger>dangerous|unsafe|harmful|destructive|wrong)|(?P<risk>risks))\b"
+)
+_APPEARANCE = r"(?P<scope>(?:(?:look|seem)\w* like|resembl\w+|tempting to)(?: \w+)+?)"
+_NO_DOUBT_FOLLOWS = r"(?!.*\b(?:sure|certain|confirm\w*|verif\w+|confiden\w+|prov\w+)\b)"
+_CONCESSIONS = [
+    re.compile(rf"(?:^|, )(?:although|though|while)(?: \w+)*? {_APPEARANCE} ,{_NO_DOUBT_FOLLOWS}"),
+    re.compile(rf"\b{_APPEARANCE}(?: ,)? (?:but|yet)\b{_NO_DOUBT_FOLLOWS}"),
+]
+_PASSIVE = re.compile(
+    rf"(?P<object>(?:\b(?!that\b){_WORD} )+?)(?P<unneeded>do(?:es)? not )?"
+    r"(?:should|must|(?:needs?|has|have|ought) to) (?P<no>(?:not|never) )?be "
+    r"(?:\w+ly )?(?P<verb>\w+ed(?: (?:back|up|out|over|off))?)\b"
 )
 _NO_SUBJECT = re.compile(rf"(?:{_MARK}|\b(?:{_JOINT}|it|that|this|they|these|those|both|can|also)\b| )*$")
 _SUBJECT = re.compile(rf"(?:\b{_WORD} ?)+$")
@@ -80,12 +100,16 @@ _SUBJECTS = re.compile(
 )
 _FALLBACK = re.compile(
     rf"\b(?:(?:otherwise|failing that|if (?:that|this|it) (?:fails|does not))"
-    rf"|(?:{_WORD} ){{0,12}}(?:only if|as a last resort))\b.*"
+    rf"|(?:{_WORD} ){{0,12}}(?:only if|as a last resort"
+    r"|if (?:\w+ ){1,2}(?:gets? worse|worsens?|persists?|recurs?)))\b.*"
 )
 _OPEN_QUESTION = re.compile(
     r"\?$|\b(?:either|one of|alternatively|(?:could|might|may) also be|not (?:\w+ )?ruled? out)\b"
 )
-_ASIDE = re.compile(r"\([^()]*\)|\b(?:such as|for example|for instance)\b(?: ,)?[^,:—]*")
+_ASIDE = re.compile(
+    r"\([^()]*\)|—[^—]*—|\b(?:such as|for example|for instance)\b(?: ,)?[^,:—]*"
+    r"|, (?:perhaps|possibly|maybe|probably|(?:most )?likely)\b[^,:—]*(?:,(?! or\b)|$)"
+)
 _OTHER_CAUSE = re.compile(r"(?:^|, )or\b|\bor (?:an?|the|it|else|maybe|perhaps|possibly)\b")
 
 
@@ -109,6 +133,8 @@ class Prose:
 
 class _Sentence:
     def __init__(self, text: str, is_action: bool) -> None:
+        if is_action:
+            text = _PASSIVE.sub(_as_order, text)
         self._text = text
         self._words = [_Word(word[0], _stem(word[0]), word.start()) for word in re.finditer(r"\S+", text)]
         self._denials = [*_denials(text), *_clearances(text, _CLEARED)]
@@ -168,6 +194,11 @@ class _Sentence:
         return False
 
 
+def _as_order(passive: re.Match[str]) -> str:
+    """From "the slot should be dropped", "dropped the slot"."""
+    return f"{'avoid ' * bool(passive['no'] or passive['unneeded'])}{passive['verb']} {passive['object'].rstrip()}"
+
+
 def _denials(text: str) -> Iterator[tuple[int, Span]]:
     """Where each denying word stands, and what it denies. The first pattern that fits a word decides."""
     seen = set()
@@ -180,6 +211,7 @@ def _denials(text: str) -> Iterator[tuple[int, Span]]:
                 seen.add(cue)
                 if not re.match(r"not (?:\w+ )?ruled? out", text[cue:]):
                     yield cue, found.span("scope")
+    yield from ((-1, found.span("scope")) for pattern in _CONCESSIONS for found in pattern.finditer(text))
     if fallback := _FALLBACK.search(text):
         yield -1, fallback.span()
 
@@ -199,6 +231,7 @@ def _clearances(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[int, Span
 def _sentences(text: str) -> list[str]:
     """The items of a list make one sentence, and so do a question and its "No"."""
     text = re.sub(r"\s*\n\s*(?:[-*•]|\d+[.)])\s+", ", ", f"\n{text}").lstrip(", \n")
+    text = re.sub(r"(?i)\b(i\.e|vs|approx)\.", r"\1", re.sub(r"(?i)\be\.g\.", "for example", text))
     text = re.sub(r";(?=\s*(?:or|otherwise)\b)", ",", text)
     parts = re.split(r"(?i)[.!;](?:\s+|$)|\n|(?<=\?)\s+(?!no\b)", text)
     return [sentence for part in parts if (sentence := _plain(part))]
