@@ -37,6 +37,17 @@ class YamlFile:
     def line(self, *location: str | int) -> int:
         return self._root.find(location)[0].line
 
+    def keep_spelling(self, *location: str) -> None:
+        """Below a place that takes any value, `2.30` and `007` stay text, since a number would not keep them."""
+        entry, way = self._root.find(location)
+        pending = [entry] if way == location else []
+        while pending:
+            entry = pending.pop()
+            if isinstance(entry.value, dict | list):
+                pending += entry.value.values() if isinstance(entry.value, dict) else entry.value
+            elif type(entry.value) in (int, float) and str(entry.value) != entry.written:
+                entry.value, entry.written = entry.written, None
+
     def error(self, problems: Iterable[Problem]) -> InputError:
         lines = [f"{self._path}:{problem.line}: {problem.message}" for problem in sorted(set(problems))]
         if len(lines) > _MOST_SHOWN:

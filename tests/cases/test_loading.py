@@ -162,3 +162,13 @@ def test_a_copy_of_a_starter_case_is_the_same_case(tmp_path):
     copy = shutil.copytree(STARTERS / "build/departures", tmp_path / "elsewhere")
     assert load_case(copy).fingerprint == load_case(STARTERS / "build/departures").fingerprint
     assert load_case(copy).journeys == ("failing", "slow")
+
+
+def test_the_numbers_of_an_alert_keep_their_spelling(tmp_path):
+    write(tmp_path, {"a.yaml": TRIAGE.replace("alert: Slow", "alert: {version: 2.30, pods: [007, 12], load: 0.5}")})
+    assert load_case(tmp_path).spec.input.alert == {"version": "2.30", "pods": ["007", 12], "load": 0.5}
+
+
+def test_a_triage_case_named_for_its_folder_hides_no_other_case(tmp_path):
+    message = refusal(tmp_path, {"case.yaml": TRIAGE, "more/b.yaml": TRIAGE.replace("id: slow", "id: b")})
+    assert "b.yaml would not run" in message

@@ -14,6 +14,7 @@ from evaluator.suite.cases.fingerprint import files_of, fingerprint
 
 CASE_NAMES = ("case.yaml", "case.yml")
 ARCHIVE = "archive"
+_ENDINGS = (".yaml", ".yml")
 _KIND_BY_INPUT = {"brief": "build", "task": "fix", "alert": "triage"}
 
 
@@ -58,7 +59,7 @@ def _find_files(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Pa
     for entry in entries:
         if entry.name.startswith((".", "_")) or entry.name in (ARCHIVE, "node_modules", *CONFIG_NAMES):
             continue
-        if entry.resolve() not in above if entry.is_dir() else entry.suffix.lower() in (".yaml", ".yml"):
+        if entry.resolve() not in above if entry.is_dir() else entry.suffix.lower() in _ENDINGS:
             yield from _find_files(entry, above)
 
 
@@ -77,12 +78,21 @@ def _read(file: Path, owners: dict[str, Path]) -> Case:
     has_folder = file.name.lower() in CASE_NAMES
     file = Path(os.path.abspath(file))  # noqa: PTH100 (a linked case keeps the place under which it was found)
     if kind == "triage":
+        source.keep_spelling("input")
+        if has_folder and (other := next(_other_cases(file), None)):
+            message = f"this file makes its whole folder one case, so {other} would not run. Give it another name."
+            problems.append(Problem(1, message))
         triage = source.validate(TriageCase, also=problems)
         return Case(triage, file, file.parent if has_folder else file, fingerprint(_deciding(triage), file))
     if not has_folder:
         message = f"a {kind} case needs a folder of its own, in which this file is named case.yaml."
         source.validate(KINDS[kind], also=[*problems, Problem(source.line("kind"), message)])
     return _with_folder(source, kind, file, problems)
+
+
+def _other_cases(file: Path) -> Iterator[Path]:
+    others = (one for one in files_of(file.parent, [file]) if one.suffix.lower() in _ENDINGS and one.is_file())
+    return (one for one in others if b"kind:" in one.read_bytes() and b"expected:" in one.read_bytes())
 
 
 def _with_folder(source: YamlFile, kind: str, file: Path, problems: list[Problem]) -> Case:
