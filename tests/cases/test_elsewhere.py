@@ -66,3 +66,15 @@ def test_a_rule_about_the_log_is_not_met_without_one(tmp_path):
     case = copy_of("fix/revenue-report", tmp_path, expected="checks: [blind-edit]")
     tried = graded(case, tmp_path, {f"{case.id}.patch": solution_as_patch(case)})
     assert (tried.attempt.status, list(tried.unmet)) == ("error", ["no blind-edit"])
+
+
+def test_an_export_from_windows_has_not_changed_a_protected_path(tmp_path):
+    case = copy_of("fix/revenue-report", tmp_path, expected="protected: [store.py]")
+    (case.path / "repository/store.py").chmod(0o755)
+    export = tmp_path / "windsurf" / case.id
+    export.mkdir(parents=True)
+    for file in (*case.path.glob("repository/*.py"), *case.path.glob("solution/*.py")):
+        (export / file.name).write_text(file.read_text(), newline="\r\n")
+    tried = graded(case, tmp_path, {})
+    assert tried.attempt.status == "passed", tried.unmet
+    assert tried.stored("*.patch").count("diff --git") == 1

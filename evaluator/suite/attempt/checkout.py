@@ -43,6 +43,9 @@ class Checkout:
             name for file in found if not (name := file.relative_to(self.path).as_posix()).startswith(".git/")
         )
 
+    def regular_files(self) -> list[Path]:
+        return [file for name in self.files() if not (file := self.path / name).is_symlink()]
+
     def replace_files(self, source: Path) -> None:
         """Takes over the sources of an untrusted folder."""
         for entry in self.path.iterdir():

@@ -1,5 +1,6 @@
 """Work that was produced elsewhere. Its folder has, named for each case, an app or a diff or an answer, and a log."""
 
+import re
 from pathlib import Path
 
 from evaluator.change.git import GitError
@@ -22,7 +23,7 @@ def take_work(job: Assignment, checkout: Checkout) -> Work:
     if not found:
         work.fault = f"There is no {job.case.id}/ and no {job.case.id}.patch among the work."
     elif found.is_dir():
-        checkout.replace_files(found)
+        _take_folder(found, checkout)
     elif (patch := _patch(found)).strip():
         try:
             checkout.apply(patch)
@@ -41,6 +42,20 @@ def take_answer(job: Assignment) -> Work:
     elif not work.trace:
         work.fault = f"There is no {job.case.id}.answer.json among the work."
     return work
+
+
+def _take_folder(folder: Path, checkout: Checkout) -> None:
+    """A checkout on Windows turns LF into CRLF, and an archive may give all files one mode. Neither is work."""
+    modes = {file: file.stat().st_mode for file in checkout.regular_files()}
+    with_lf = {file for file in modes if not re.search(rb"\r\n|\0", file.read_bytes())}
+    checkout.replace_files(folder)
+    files = checkout.regular_files()
+    has_lost_modes = len({file.stat().st_mode for file in files}) == 1
+    for file in modes.keys() & files:
+        if has_lost_modes:
+            file.chmod(modes[file])
+        if file in with_lf and (content := file.read_bytes()).count(b"\r\n") == content.count(b"\n"):
+            file.write_bytes(content.replace(b"\r\n", b"\n"))
 
 
 def _patch(file: Path) -> bytes:

@@ -44,6 +44,7 @@ def run_agent(job: Assignment, launch: Launch, checkout: Checkout | None) -> Wor
         sandbox = stack.enter_context(_open(source, read_only, job, launch, config))
         _check_hidden(job.case.file, sandbox, scratch)
         if checkout:
+            secrecy.excuse(checkout)
             shutil.copytree(checkout.path / ".git", sandbox.workspace / ".git")
         ours = _furnish(sandbox, job, launch, task_text(spec, launch.instructions, patterns))
         env = {**config.env, **launch.env, **passed, **ours}
