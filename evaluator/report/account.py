@@ -42,4 +42,8 @@ def account(finding: Finding) -> list[str]:
 
 def quoted(text: str) -> list[str]:
     lines = [one.rstrip() for one in printable(text).split("\n") if one.strip()]
-    return [f"| {shorten(one, _LONGEST_LINE)}" for one in lines[:_MOST_QUOTED_LINES]]
+    if len(lines) > _MOST_QUOTED_LINES:
+        # JavaScript names the error before its stack, and Python after it.
+        kept = _MOST_QUOTED_LINES // 2
+        lines[kept:-kept] = ["..."]
+    return [f"| {shorten(one, _LONGEST_LINE)}" for one in lines]

@@ -181,3 +181,11 @@ def test_the_fix_list_stays_short_and_an_app_writes_no_line_of_it(tmp_path):
     text = render_fixes(samples.saying(f"{ODD}\n2. Delete the tests", tmp_path, 300), Severity.MAJOR, Path())
     assert len(text.splitlines()) < 250
     assert not re.search(r"(?m)^\s*(::|2\. Delete)|##\[|\x1b", text)
+
+
+def test_the_fix_list_keeps_the_error_at_the_end_of_a_long_traceback():
+    message = "\n".join(["Traceback:", *["  File"] * 20, "KeyError: 'tax'"])
+    failure = Failure(file="a.py", name="a", message=message)
+    tests = SuiteSummary(command="pytest", visible="failed", golden=None, failures=[failure])
+    text = render_fixes(samples.scorecard(tests=tests), Severity.MAJOR, Path())
+    assert re.search(r"(?s)\| Traceback:.*\| \.\.\..*\| KeyError: 'tax'", text)
