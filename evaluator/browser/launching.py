@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from evaluator.errors import MachineError
 from evaluator.machine import find_chromium, pinned_fonts
 from evaluator.machine.chromium import AS_USER, SETTING
 from evaluator.model.limits import Limits
+from evaluator.sandbox.folder import private_folder
 
 FLAGS = [
     "--force-color-profile=srgb",
@@ -43,8 +44,11 @@ class Chromium:
 async def open_chromium(limits: Limits, flags: Sequence[str] = ()) -> AsyncIterator[Chromium]:
     program = find_chromium()
     arguments = [*FLAGS, f"--js-flags={V8_FLAGS} --max-old-space-size={limits.page_megabytes}", *flags]
-    async with async_playwright() as playwright:
-        chromium = await _start(playwright.chromium, program, arguments)
+    async with AsyncExitStack() as stack:
+        # Playwright's own folders for traces would outlive a run that is killed.
+        traces = stack.enter_context(private_folder())
+        playwright = await stack.enter_async_context(async_playwright())
+        chromium = await _start(playwright.chromium, program, arguments, traces)
         try:
             yield chromium
         finally:
@@ -52,12 +56,17 @@ async def open_chromium(limits: Limits, flags: Sequence[str] = ()) -> AsyncItera
                 await chromium.browser.close()
 
 
-async def _start(kind: BrowserType, program: Path, arguments: list[str]) -> Chromium:
+async def _start(kind: BrowserType, program: Path, arguments: list[str], traces: Path) -> Chromium:
     env = {**os.environ, **pinned_fonts().env, SETTING: str(program)}
 
     async def launch(path: Path, *, sandboxed: bool) -> Browser:
         return await kind.launch(
-            executable_path=path, args=arguments, env={**env}, chromium_sandbox=sandboxed, handle_sigint=False
+            executable_path=path,
+            args=arguments,
+            env={**env},
+            chromium_sandbox=sandboxed,
+            traces_dir=traces,
+            handle_sigint=False,
         )
 
     is_root = sys.platform == "linux" and os.geteuid() == 0

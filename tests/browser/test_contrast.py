@@ -60,3 +60,11 @@ def test_findings_are_grouped_by_colour_and_graded_by_how_unreadable_they_are(tm
 def test_text_on_a_picture_that_did_not_load_is_not_judged(tmp_path):
     result = evaluate(tmp_path, '<h1 style="background:url(/gone.jpg);color:#fff">Mountain huts</h1>')
     assert result.serious == {"failed-request"}
+
+
+def test_one_faint_row_is_found_among_thousands_of_good_ones(tmp_path):
+    rows = [f"<li><b>Order</b> <i>number {number}</i></li>" for number in range(600)]
+    rows[400] = "<li><b>Order</b> <i style='color: #ddd'>that is faint</i></li>"
+    rows[500] = "<li style='background: #222'><b>Dark on dark</b></li>"
+    result = evaluate(tmp_path, f"<h1>Orders</h1><ul>{''.join(rows)}</ul>")
+    assert {one.message.split('"')[1] for one in result.all("low-contrast")} == {"that is faint", "Dark on dark"}

@@ -18,12 +18,46 @@ function freshRoot() {
   return lineage(elements[0]).find((box) => elements.every((element) => holds(box, element)));
 }
 
+/** Each text takes axe's contrast rule longer the larger the page is, so of a large page it gets a sample of each look. */
+const CONTRAST_SAMPLE = { fromElements: 1500, each: 30 };
+let judgesContrastOf = null;
+
+/** Returns the elements that the rule would have judged, by their looks. It fills up as the rule runs. */
+function sampleContrast(axe) {
+  const rule = axe._audit.rules.find(({ id }) => id === "color-contrast");
+  judgesContrastOf ??= rule.matches;
+  const alike = new Map();
+  const lookOf = (element) => {
+    const { color, fontSize, fontWeight } = styleOf(element);
+    return [kindOf(element), color, fontSize, fontWeight, opacityOf(element), backgroundsOf(element)].join();
+  };
+  const matchesSample = (element, ...rest) => {
+    if (![...element.childNodes].some((node) => node.data?.trim())) return judgesContrastOf(element, ...rest);
+    const look = lookOf(element);
+    const others = alike.get(look) ?? alike.set(look, []).get(look);
+    const isLeftOut = others.length >= CONTRAST_SAMPLE.each;
+    if (!isLeftOut && !judgesContrastOf(element, ...rest)) return false;
+    others.push(element);
+    return !isLeftOut;
+  };
+  rule.matches = survey().elements.length > CONTRAST_SAMPLE.fromElements ? matchesSample : judgesContrastOf;
+  return alike;
+}
+
+const backgroundsOf = remembered((element) => {
+  if (!element) return "";
+  const style = styleOf(element);
+  const own = hasBackground(style) ? `${style.backgroundColor} ${style.backgroundImage.slice(0, 200)}` : "";
+  return own + (isOutOfFlow(element) ? " placed " : "") + backgroundsOf(parentOf(element));
+});
+
 async function runAxe({ contrast, large_text_contrast: largeContrast }) {
   const { axe } = /** @type {any} */ (globalThis);
   const context = turn ? freshRoot() : document;
   if (!context) return [];
   const contrastRatio = { normal: { expected: contrast }, large: { expected: largeContrast } };
   axe.configure({ noHtml: true });
+  const alike = sampleContrast(axe);
   const results = await axe.run(context, {
     runOnly: { type: "tag", values: AXE_TAGS },
     checks: { "color-contrast": { options: { contrastRatio } } },
@@ -34,6 +68,10 @@ async function runAxe({ contrast, large_text_contrast: largeContrast }) {
   });
   const passed = results.passes.find((rule) => rule.id === "color-contrast")?.nodes ?? [];
   clearedByAxe = new Set(passed.map((node) => node.element));
+  for (const elements of alike.values()) {
+    const isGood = elements.slice(0, CONTRAST_SAMPLE.each).every((element) => clearedByAxe.has(element));
+    if (isGood) for (const element of elements) clearedByAxe.add(element);
+  }
   const failed = results.violations.find((rule) => rule.id === "color-contrast")?.nodes ?? [];
   weakByAxe = new Map(failed.map(({ element, any }) => [element, [any[0]?.data?.fgColor, any[0]?.data?.bgColor]]));
   return results.violations
