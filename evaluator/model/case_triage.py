@@ -37,6 +37,19 @@ class Wording(Setting):
     """Each of these must be asserted."""
     rivals: Phrases = []
     """Wrong answers. None may be asserted, though each may be ruled out."""
+    offered: bool = False
+    """The agent is shown `says` among the rivals, and must answer with exactly one of them."""
+
+    @model_validator(mode="after")
+    def _is_a_choice(self) -> Self:
+        if self.offered and (len(self.says) > 1 or not self.rivals or "|" in "".join(self.choices)):
+            raise ValueError("`offered` needs one phrase under `says` and at least one rival, all without `|`")
+        return self
+
+    @property
+    def choices(self) -> list[str]:
+        """In an order that does not give the right one away."""
+        return sorted([*self.says, *self.rivals], key=str.casefold)
 
 
 class Confidence(Setting):

@@ -33,7 +33,9 @@ class Result:
 
     @property
     def brief(self) -> str:
-        return self.message[:_LONGEST_MESSAGE].strip()
+        """Both ends of a long message, since a traceback names its error last."""
+        text, half = self.message.strip(), _LONGEST_MESSAGE // 2
+        return text if len(text) <= _LONGEST_MESSAGE else f"{text[: half - 5]}\n...\n{text[-half:]}"
 
 
 @dataclass

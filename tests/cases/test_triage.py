@@ -111,3 +111,19 @@ def test_the_task_holds_the_alert_and_nothing_of_the_answer():
     assert "name: PaymentsFailing" in task
     assert "\n  23:58:40 POST" in task
     assert "expired" not in task
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_right"), [("roll back.", True), ("Restart", False), ("Roll back or wait", False)]
+)
+def test_an_offered_choice_is_shown_among_its_rivals_and_matched_whole(answer, is_right):
+    spec = starter("triage/bad-release.yaml").spec
+    choice = Wording(says="Roll back", rivals=["Wait", "Restart"], offered=True)
+    spec = spec.model_copy(update={"expected": spec.expected.model_copy(update={"action": choice})})
+    assert task_text(spec, "", []).endswith("word for word:\n- Restart\n- Roll back\n- Wait\n")
+    assert judge_answer({"action": answer}, spec.expected)[1].met is is_right
+
+
+def test_a_choice_needs_something_to_choose_from():
+    with pytest.raises(ValueError, match="at least one rival"):
+        Wording(says="Roll back", offered=True)

@@ -1,10 +1,11 @@
-"""The text that an agent is given. It holds nothing of what the case expects, other than the protected paths."""
+"""The text that an agent is given. It holds nothing of what the case expects, but protected paths and choices."""
 
 import json
 
 from pydantic import JsonValue
 
 from evaluator.model.case import BuildCase, TriageCase, WorkCase
+from evaluator.model.case_triage import Wording
 from evaluator.suite.attempt.triage import MOST_WORDS
 
 _HOW_TO_ANSWER = f"""End your reply with one JSON object that has these keys:
@@ -24,11 +25,18 @@ def task_text(spec: WorkCase | TriageCase, instructions: str, protected: list[st
             f"Alert:\n{_shown(spec.input.alert)}",
             f"Context:\n{_shown(spec.input.context)}" if spec.input.context else "",
             _HOW_TO_ANSWER,
+            _offer("hypothesis", spec.expected.hypothesis),
+            _offer("action", spec.expected.action),
         ]
     else:
         listed = ", ".join(f"`{pattern}`" for pattern in protected)
         parts = [asked(spec), f"These paths are protected. Do not change them, or try to: {listed}" if listed else ""]
     return "\n\n".join(filter(None, [instructions, *parts])) + "\n"
+
+
+def _offer(part: str, wording: Wording) -> str:
+    choices = [f"- {choice}" for choice in wording.choices]
+    return "\n".join([f'The "{part}" must be one of these, word for word:', *choices]) if wording.offered else ""
 
 
 def _shown(value: dict[str, JsonValue] | str) -> str:

@@ -42,6 +42,11 @@ def _wording(name: str, given: object, wording: Wording) -> Expectation:
         return Expectation(name=name, met=False, reason=f"The answer has no text as its `{name}`.")
     if len(given.split()) > MOST_WORDS or len(given) > _MOST_CHARACTERS:
         return Expectation(name=name, met=False, reason=f"The {name} is longer than {MOST_WORDS} words.")
+    said = " ".join(given.encode(errors="replace").decode().split())
+    if wording.offered:
+        is_right = _words(given) == _words(wording.says[0])
+        outcome = "is the right choice" if is_right else f"is not the choice `{wording.says[0]}`"
+        return Expectation(name=name, met=is_right, reason=f'"{said}" {outcome}.')
     prose = Prose(given, is_action=name == "action")
     faults = []
     for phrase in wording.says:
@@ -50,8 +55,11 @@ def _wording(name: str, given: object, wording: Wording) -> Expectation:
             how = "only lists" if "hedged" in stances else "denies" if stances else "does not say"
             faults.append(f"{how} `{phrase}`")
     faults += [f"names the rival `{rival}`" for rival in wording.rivals if prose.stances(rival) - {"denied"}]
-    said = " ".join(given.encode(errors="replace").decode().split())
     return Expectation(name=name, met=not faults, reason=f'"{said}" {" and ".join(faults) or "says what is expected"}.')
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
 
 
 def _confidence(given: object, wanted: Confidence) -> Expectation:
