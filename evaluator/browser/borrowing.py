@@ -1,11 +1,15 @@
 """Lends tabs. Wiping a tab costs far less than starting a renderer, whose compiled scripts and fonts then stay warm."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Any, cast
+
+from playwright.async_api import ViewportSize
 
 from evaluator.browser.session import Login, Session
 from evaluator.browser.tab import PageTrouble, ProbeError, Tab, open_tab
-from evaluator.model.config import Viewport
+from evaluator.model.config import PHONE_BELOW, Viewport
 
 MOST_USES = 25
 """A renderer grows with each page that it has shown."""
@@ -26,7 +30,7 @@ async def borrow_tab(
             idle, closing = pair = next(same, session.idle_tabs[-1])
             session.idle_tabs.remove(pair)
             try:
-                await idle.renew(viewport, login, cached=cached)
+                await _renew(idle, viewport, login, cached=cached)
                 tab = idle
                 stack.push_async_exit(closing)
             except (PageTrouble, ProbeError):
@@ -44,6 +48,27 @@ async def borrow_tab(
             with suppress(PageTrouble, ProbeError):
                 await tab.wipe()
                 session.idle_tabs.append((tab, stack.pop_all()))
+
+
+async def _renew(tab: Tab, viewport: Viewport, login: Login | None, *, cached: bool) -> None:
+    """Makes a wiped tab the same as one that was opened with these arguments."""
+    steps: list[Awaitable[object]] = []
+    size = ViewportSize(width=viewport.width, height=viewport.height)
+    if tab.page.viewport_size != size:
+        steps.append(tab.bounded(tab.page.set_viewport_size(size)))
+    if (is_phone := viewport.width < PHONE_BELOW) != (tab.viewport.width < PHONE_BELOW):
+        steps.append(tab.send("Emulation.setTouchEmulationEnabled", enabled=is_phone))
+    if not cached:
+        # Turning the cache off, though only for a moment, is what empties the renderer's own.
+        steps += [tab.send("Network.setCacheDisabled", cacheDisabled=off) for off in (True, False)]
+        steps.append(tab.send("Network.clearBrowserCache"))
+    if login:
+        origins = login.storage.get("origins", [])
+        local = {entry["name"]: entry["value"] for origin in origins for entry in origin["localStorage"]}
+        steps.append(tab.call("bequeathStorage", local, login.session_storage))
+        steps.append(tab.bounded(tab.page.context.add_cookies(cast(Any, login.storage.get("cookies", [])))))
+    tab.viewport = viewport
+    await asyncio.gather(*steps)
 
 
 def _can_restore(session: Session, login: Login | None) -> bool:

@@ -5,9 +5,8 @@ import base64
 import time
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, cast
 
-from playwright.async_api import BrowserContext, CDPSession, Page, ViewportSize
+from playwright.async_api import BrowserContext, CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 
 from evaluator.browser import scripts
@@ -107,26 +106,6 @@ class Tab(Channel):
         self.hurries = self.is_at_start = False
         self.traffic.forget_page()
         self.events.clear()
-
-    async def renew(self, viewport: Viewport, login: Login | None, *, cached: bool) -> None:
-        """Makes a wiped tab the same as one that was opened with these arguments."""
-        steps: list[Awaitable[object]] = []
-        size = ViewportSize(width=viewport.width, height=viewport.height)
-        if self.page.viewport_size != size:
-            steps.append(self.bounded(self.page.set_viewport_size(size)))
-        if (is_phone := viewport.width < PHONE_BELOW) != (self.viewport.width < PHONE_BELOW):
-            steps.append(self.send("Emulation.setTouchEmulationEnabled", enabled=is_phone))
-        if not cached:
-            # Turning the cache off, though only for a moment, is what empties the renderer's own.
-            steps += [self.send("Network.setCacheDisabled", cacheDisabled=off) for off in (True, False)]
-            steps.append(self.send("Network.clearBrowserCache"))
-        if login:
-            origins = login.storage.get("origins", [])
-            local = {entry["name"]: entry["value"] for origin in origins for entry in origin["localStorage"]}
-            steps.append(self.call("bequeathStorage", local, login.session_storage))
-            steps.append(self.bounded(self.page.context.add_cookies(cast(Any, login.storage.get("cookies", [])))))
-        self.viewport = viewport
-        await asyncio.gather(*steps)
 
     async def reload(self) -> None:
         self.traffic.forget_open()
