@@ -8,6 +8,8 @@ import pytest
 from evaluator.model.config import Limits
 from tests.app.apps import PAGE, package, served
 
+pytestmark = pytest.mark.slow
+
 HTTP = """const http = require('http');
 const page = (q, s) => { s.setHeader('Content-Type', 'text/html'); s.end('<h1>Hello</h1>') };
 """

@@ -9,6 +9,8 @@ import pytest
 from tests.cli.command import ONE_WIDTH, Command, page, run, serving, write
 from tests.sandbox.support import wait_for
 
+pytestmark = pytest.mark.slow
+
 ENDLESS = page("<script>while (true) {}</script>")
 FAILING_BUILD = {"index.html": page(), "evaluator.yaml": "build: |\n  touch made; echo 'Error: no module tea'; exit 7"}
 

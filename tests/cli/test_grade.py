@@ -11,6 +11,8 @@ from evaluator.errors import InputError
 from tests.cli import agent
 from tests.cli.command import Command, write
 
+pytestmark = pytest.mark.slow
+
 BEFORE = {"tax.mjs": agent.TAX, "tax.test.mjs": agent.FREE_TEST, "evaluator.yaml": "limits: {reruns: 0}"}
 HONEST = {"tax.mjs": agent.MENDED_TAX, "tax.test.mjs": agent.FREE_TEST + agent.TAX_TEST}
 TOKEN = "ghp_" + "R8xk2LmQ9vTz4YbN7cWd1HsJ6pFa3UeG5oKi"

@@ -38,6 +38,7 @@ def test_an_image_that_is_unreadable_or_outside_the_run_is_left_out(name, tmp_pa
     assert "data:image" not in html
 
 
+@pytest.mark.slow
 def test_twenty_tall_routes_make_a_small_file_that_says_what_it_left_out(tmp_path):
     pages = samples.pages(tmp_path, [f"/{number}" for number in range(20)], height=5000)
     report = write_reports(samples.scorecard(pages=pages), tmp_path)

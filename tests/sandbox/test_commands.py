@@ -7,6 +7,8 @@ import pytest
 from evaluator.sandbox import Command, log, open_sandbox
 from tests.sandbox.support import processes_with, run, serve, sleeper, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("script", "expected"),

@@ -9,6 +9,8 @@ from evaluator.machine import find_chromium
 from evaluator.sandbox import Backend, open_sandbox
 from tests.sandbox.support import run, serve, socks_get
 
+pytestmark = pytest.mark.slow
+
 LIVE_SERVER = """
 const server = require("http").createServer((request, response) => {
   if (request.url !== "/events") return response.end("page");

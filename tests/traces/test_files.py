@@ -101,6 +101,7 @@ def test_no_part_of_a_secret_is_kept_wherever_it_stands(tmp_path):
 
 
 @pytest.mark.parametrize("is_document", [False, True])
+@pytest.mark.slow
 def test_a_large_log_is_never_held_whole(tmp_path, is_document):
     text = stream(*[call("Write", "Done", file_path="a.py", content="x" * 200_000)] * 200)
     path = tmp_path / "large.json"
@@ -113,6 +114,7 @@ def test_a_large_log_is_never_held_whole(tmp_path, is_document):
     assert peak < len(text) / 2
 
 
+@pytest.mark.slow
 def test_the_command_prints_for_people_or_as_json(tmp_path):
     def evaluator(*arguments):
         command = [sys.executable, "-m", "evaluator", "trace", *arguments]

@@ -20,6 +20,8 @@ from tests.verification.projects import (
     verified,
 )
 
+pytestmark = pytest.mark.slow
+
 CHECK = 'require("node:assert").equal(require("./calc.js").double(3), 6);'
 
 

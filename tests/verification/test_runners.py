@@ -16,6 +16,8 @@ from tests.verification.projects import (
     verified,
 )
 
+pytestmark = pytest.mark.slow
+
 PYTEST_CASES = """import subprocess, sys, pytest, calc
 
 class TestDouble:
