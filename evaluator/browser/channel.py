@@ -111,9 +111,22 @@ class Channel:
             raise
 
     async def _answers(self) -> bool:
-        """Tells a page that hangs from a machine that was only busy."""
+        """Tells a page whose scripts hang from a browser that is only busy, as with the layout of a huge page.
+
+        `Performance.getMetrics` interrupts a script, and waits like any other command for the browser's own work.
+        """
+        interruptions = 0
+        for _ in range(PROBE_PATIENCE * 2):
+            if await self._replies_soon("Runtime.evaluate", expression="0"):
+                return True
+            interruptions = interruptions + 1 if await self._replies_soon("Performance.getMetrics") else 0
+            if interruptions == 2:  # One reply may have come between two tasks.
+                break
+        return False
+
+    async def _replies_soon(self, method: str, **parameters: object) -> bool:
         try:
-            await self._within(self._cdp.send("Runtime.evaluate", {"expression": "0"}), self._limit / 4)
+            await self._within(self._cdp.send(method, parameters), self._limit / 4)
         except (TimeoutError, PlaywrightError):
             return False
         return True
