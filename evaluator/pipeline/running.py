@@ -61,9 +61,8 @@ def _carry_out(request: Request, settings: Settings, progress: Progress, gather:
     folder = RunFolder.create(request.out)
     job = Job(settings, folder, progress, list(settings.notes))
     recipe = settings.recipe
-    masker = Masker(
-        settings.trusted_env, recipe.env, *(each.env for each in (*recipe.processes, *recipe.wanted_services.values()))
-    )
+    of_services = (service.env for service in recipe.wanted_services.values())
+    masker = Masker(settings.trusted_env, recipe.env, *(process.env for process in recipe.processes), *of_services)
     try:
         try:
             evidence = masker.mask_evidence(gather(job))
