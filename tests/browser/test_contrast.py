@@ -42,6 +42,11 @@ def test_readable_text_passes_and_its_faint_twin_fails(tmp_path, template, reada
     assert evaluate(tmp_path, template.format(faint)).serious == {"low-contrast"}
 
 
+def test_text_is_read_in_its_place_on_a_page_that_overflows_to_the_left(tmp_path):
+    body = '<style>html{direction:rtl}</style><div style="width:3000px;height:9px"></div>' + GRADIENT.format("#000")
+    assert evaluate(tmp_path, body).serious == {"horizontal-overflow"}
+
+
 def test_text_that_fades_in_passes_every_time(tmp_path):
     body = "<style>@keyframes in{from{color:#fafafa}}</style><p style='animation:in 800ms linear'>Welcome aboard</p>"
     assert [evaluate(tmp_path, body).scorecard.findings for _ in range(10)] == [[]] * 10

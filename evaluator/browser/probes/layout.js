@@ -44,7 +44,9 @@ function viewNow() {
 
 /** The whole pixels of the screen that hold the boxes, for a screenshot of no more. Null where it takes all. */
 function partAround(boxes) {
-  if (!boxes.length || scrollX || scrollY % 1) return null;
+  // A page that runs from right to left and is too wide has its origin off the screen, though `scrollX` is 0.
+  const isWide = (document.scrollingElement ?? document.documentElement).scrollWidth > innerWidth;
+  if (!boxes.length || isWide || scrollY % 1) return null;
   const all = intersection(union(boxes), screenRect());
   const [x, y] = [Math.floor(all.left), Math.floor(all.top)];
   const [width, height] = [Math.ceil(all.right) - x, Math.ceil(all.bottom) - y];
