@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from evaluator.files import is_evidence
+
 SCRIPTS = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts")
 COMPONENTS = (".vue", ".svelte", ".astro")
 _LARGEST_READ = 2_000_000
@@ -72,7 +74,7 @@ class Source:
 
     @cached_property
     def files(self) -> list[str]:
-        """All files below, sorted, apart from hidden folders and installed packages."""
+        """All files below, sorted, apart from hidden folders, installed packages and the evidence of earlier runs."""
         start = self._inside(".")
         if start is None:
             return []
@@ -82,7 +84,7 @@ class Source:
                 folders.clear()
                 continue
             folders[:] = sorted(
-                name for name in folders if name not in _FOREIGN and not name.startswith((".", "agent-eval-"))
+                name for name in folders if not (name in _FOREIGN or name.startswith(".") or is_evidence(name))
             )
             found += [Path(parent, name).relative_to(start).as_posix() for name in names]
         return sorted(found)

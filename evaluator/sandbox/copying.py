@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evaluator.errors import InputError, MachineError
+from evaluator.files import is_evidence
 
 _NOT_SOURCE = {
     *(".git", ".hg", ".svn", "node_modules"),
@@ -51,9 +52,7 @@ def _check_size(source: Path, size: int, most_megabytes: int | None) -> None:
 
 def _is_generated(folder: Path) -> bool:
     """An earlier run's evidence, or a Python environment under any name."""
-    return folder.name.startswith("agent-eval-") or any(
-        (folder / mark).exists() for mark in ("pyvenv.cfg", "conda-meta")
-    )
+    return is_evidence(folder.name) or any((folder / mark).exists() for mark in ("pyvenv.cfg", "conda-meta"))
 
 
 def _copy_file(path: Path, copy: Path) -> None:

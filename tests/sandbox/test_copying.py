@@ -3,6 +3,7 @@ import os
 import pytest
 
 from evaluator.errors import InputError
+from evaluator.run_folder import RunFolder
 from evaluator.sandbox.copying import copy_app
 
 
@@ -48,3 +49,12 @@ def test_read_only_sources_become_writable_and_lose_special_bits(app, copy):
 def test_a_missing_folder_is_named(app, copy):
     with pytest.raises(InputError, match="absent is not a folder"):
         copy_app(app / "absent", copy, [])
+
+
+@pytest.mark.parametrize("kind", ["comparison", "suite", "validation"])
+def test_earlier_results_are_left_out_but_not_a_folder_of_a_like_name(app, copy, kind):
+    for folder in (RunFolder.create(app / "artifacts", f"{kind}-").path, app / f"{kind}-2024"):
+        folder.mkdir(exist_ok=True)
+        (folder / "report.html").touch()
+    copy_app(app, copy, [])
+    assert files(copy) == [f"{kind}-2024/report.html"]
