@@ -7,34 +7,36 @@ from contextlib import closing
 from typing import Unpack
 
 from evaluator import pipeline
-from evaluator.api.options import AnyPath, GradeOptions, Options, make_request
-from evaluator.api.worker import Worker
+from evaluator.api.options import AnyPath, GradeOptions, Options, make_request, path_text
+from evaluator.api.worker import Job, Worker
 from evaluator.files import did_you_mean
 from evaluator.pipeline import Request, Run
 from evaluator.progress import Progress, silent
 
 
-def evaluate(target: AnyPath, *, progress: Progress = silent, **options: Unpack[Options]) -> Run:
+def evaluate(target: AnyPath, *, progress: Progress | None = silent, **options: Unpack[Options]) -> Run:
     """Evaluate an app's folder or the URL of a running app, as `evaluator run` does.
 
     A failed gate is a result. InputError and MachineError mean that there is no verdict.
     """
-    return _wait(Worker(pipeline.run, _for_evaluating(target, options)), progress)
+    return _wait(pipeline.run, _for_evaluating(target, options), progress)
 
 
-def grade(repo: AnyPath, base: str, *, progress: Progress = silent, **options: Unpack[GradeOptions]) -> Run:
+def grade(repo: AnyPath, base: str, *, progress: Progress | None = silent, **options: Unpack[GradeOptions]) -> Run:
     """Grade the change from the commit `base` to the working tree, with no browser, as `evaluator grade` does."""
-    return _wait(Worker(pipeline.grade, _for_grading(repo, base, options)), progress)
+    return _wait(pipeline.grade, _for_grading(repo, base, options), progress)
 
 
-async def evaluate_async(target: AnyPath, *, progress: Progress = silent, **options: Unpack[Options]) -> Run:
+async def evaluate_async(target: AnyPath, *, progress: Progress | None = silent, **options: Unpack[Options]) -> Run:
     """As `evaluate`. If it is cancelled, the browser and the sandbox are gone before the cancellation goes on."""
-    return await _await(Worker(pipeline.run, _for_evaluating(target, options)), progress)
+    return await _await(pipeline.run, _for_evaluating(target, options), progress)
 
 
-async def grade_async(repo: AnyPath, base: str, *, progress: Progress = silent, **options: Unpack[GradeOptions]) -> Run:
+async def grade_async(
+    repo: AnyPath, base: str, *, progress: Progress | None = silent, **options: Unpack[GradeOptions]
+) -> Run:
     """As `grade`. If it is cancelled, the sandbox is gone before the cancellation goes on."""
-    return await _await(Worker(pipeline.grade, _for_grading(repo, base, options)), progress)
+    return await _await(pipeline.grade, _for_grading(repo, base, options), progress)
 
 
 def _for_evaluating(target: AnyPath, options: Mapping[str, object]) -> Request:
@@ -44,7 +46,7 @@ def _for_evaluating(target: AnyPath, options: Mapping[str, object]) -> Request:
 
 def _for_grading(repo: AnyPath, base: str, options: Mapping[str, object]) -> Request:
     _refuse_unknown(options, GradeOptions.__optional_keys__)
-    return make_request(repo, {**options, "base": base or ""})
+    return make_request(path_text("repo", repo), {**options, "base": "" if base is None else base})
 
 
 def _refuse_unknown(options: Mapping[str, object], known: Collection[str]) -> None:
@@ -52,15 +54,23 @@ def _refuse_unknown(options: Mapping[str, object], known: Collection[str]) -> No
         raise TypeError(f"There is no option `{unknown[0]}`. {did_you_mean(unknown[0], known)}".strip())
 
 
-def _wait(worker: Worker, progress: Progress) -> Run:
-    with closing(worker):
+def _listener(progress: Progress | None) -> Progress:
+    if not (progress is None or callable(progress)):
+        raise TypeError(f"`progress` takes a function, and not {progress!r}")
+    return silent if progress is None else progress
+
+
+def _wait(job: Job, request: Request, progress: Progress | None) -> Run:
+    progress = _listener(progress)
+    with closing(Worker(job, request)) as worker:
         while isinstance(news := worker.receive(), str):
             progress(news)
         return news
 
 
-async def _await(worker: Worker, progress: Progress) -> Run:
-    loop = asyncio.get_running_loop()
+async def _await(job: Job, request: Request, progress: Progress | None) -> Run:
+    progress = _listener(progress)
+    loop, worker = asyncio.get_running_loop(), Worker(job, request)
     # A thread of its own, since the loop's pool has only a few, and each would be held for minutes.
     thread = ThreadPoolExecutor(1, "evaluator")
     try:

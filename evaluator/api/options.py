@@ -51,12 +51,26 @@ _KINDS = {"test_command": str, "base": str, "fail_under": int} | dict.fromkeys(
 
 def make_request(target: AnyPath, options: Mapping[str, Any]) -> Request:
     values = {name: _converted(name, value) for name, value in options.items() if value is not None}
-    return Request(target=os.fspath(target), **values)
+    return Request(target=path_text("target", target), **values)
+
+
+def path_text(name: str, value: object) -> str:
+    """The argument `name` as it was written, which may be a URL."""
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(text, str):
+        raise TypeError(f"`{name}` takes a text or a path, and not {value!r}")
+    _refuse_null(name, text)
+    return text
+
+
+def _refuse_null(name: str, text: str) -> None:
+    if "\0" in text:
+        raise InputError(f"`{name}` holds a null character, which no path or command can.")
 
 
 def _converted(name: str, value: Any) -> Any:
-    if name in _PATHS and isinstance(value, str | os.PathLike):
-        return Path(value)
+    if name in _PATHS:
+        return Path(path_text(name, value))
     if name in _CHOICES:
         if value not in list(_CHOICES[name]):
             raise InputError(f"`{name}` is one of {', '.join(_CHOICES[name])}, and not {value!r}.")
@@ -66,8 +80,10 @@ def _converted(name: str, value: Any) -> Any:
         if all(isinstance(route, str) for route in routes):
             return routes
     if type(value) is not _KINDS.get(name):
-        wanted = "a path" if name in _PATHS else "a list of texts" if name == "routes" else _KINDS[name].__name__
+        wanted = "a list of texts" if name == "routes" else _KINDS[name].__name__
         raise TypeError(f"`{name}` takes {wanted}, and not {value!r}")
+    if isinstance(value, str):
+        _refuse_null(name, value)
     if name == "fail_under" and value not in range(101):
         raise InputError(f"`fail_under` is a score from 0 to 100, and not {value}.")
     return value

@@ -100,6 +100,10 @@ def test_an_error_of_the_job_reaches_the_caller():
         ({"routes": "/cart"}, TypeError, "a list of texts"),
         ({"routes": 3}, TypeError, "a list of texts"),
         ({"explore": "no"}, TypeError, "takes bool"),
+        ({"out": b"out"}, TypeError, "`out` takes a text or a path"),
+        ({"progress": True}, TypeError, "`progress` takes a function"),
+        ({"config": "a\0"}, evaluator.InputError, "`config` holds a null character"),
+        ({"base": "a\0"}, evaluator.InputError, "`base` holds a null character"),
         ({"fail_on": "severe"}, evaluator.InputError, "one of fatal, major, minor"),
         ({"fail_under": 101}, evaluator.InputError, "from 0 to 100"),
         ({"golden": "hidden"}, evaluator.InputError, "no effect without"),
@@ -108,6 +112,21 @@ def test_an_error_of_the_job_reaches_the_caller():
 def test_a_wrong_option_is_named(options, error, said):
     with pytest.raises(error, match=said):
         evaluator.evaluate("app", **options)
+
+
+@pytest.mark.parametrize("wrong", [b"app", None, ["app"]])
+def test_a_target_of_the_wrong_type_is_named(wrong):
+    with pytest.raises(TypeError, match="`target` takes a text or a path"):
+        evaluator.evaluate(wrong)
+    with pytest.raises(TypeError, match="`repo` takes a text or a path"):
+        evaluator.grade(wrong, "main")
+    with pytest.raises(TypeError, match="`path` takes a text or a path"):
+        evaluator.read_scorecard(wrong)
+
+
+def test_none_as_progress_shows_nothing(tmp_path):
+    agent.repository(tmp_path / "repo", {"a.txt": "1"}, {"a.txt": "2"})
+    assert evaluator.grade("repo", "HEAD", progress=None).scorecard.change.files == 1
 
 
 def test_the_options_are_those_of_a_request():
