@@ -22,6 +22,8 @@ SCORECARD = "agent-scorecard.json"
 TRACE = "tool-trace.json"
 PATCH = "git-diff.patch"
 _PREFIX = "agent-eval-"
+REGRADED = "regraded-"
+"""In the name of the folder of a scorecard that `regrade` wrote."""
 
 
 @dataclass(frozen=True)
@@ -69,13 +71,22 @@ def find_run(path: Path) -> Path:
 
 
 def scorecard_file(path: Path) -> Path:
-    """The given file, or the scorecard of the run that `find_run` finds."""
-    return find_run(path) / SCORECARD if os.path.isdir(path) else path  # noqa: PTH112 (pathlib's raises for a folder that cannot be read)
+    """The given file; the scorecard of the run that `find_run` finds; or else the last that was regraded into it."""
+    if not os.path.isdir(path):  # noqa: PTH112 (pathlib's raises for a folder that cannot be read)
+        return path
+    try:
+        return find_run(path) / SCORECARD
+    except InputError:
+        with suppress(OSError):
+            if regraded := sorted(path.glob(f"*-{REGRADED}*/{SCORECARD}")):
+                return max(regraded, key=lambda file: file.stat().st_mtime_ns)
+        raise
 
 
 def names_run(path: Path) -> bool:
     """Whether it is a scorecard or a run, and no app. A folder is told by its name: an app may hold any file."""
-    is_named = Path(os.path.abspath(path)).name.startswith((_PREFIX, "regraded-"))  # noqa: PTH100 (a link keeps its name)
+    name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its name)
+    is_named = name.startswith((_PREFIX, REGRADED))
     return os.path.isfile(path / SCORECARD if is_named else path)  # noqa: PTH113 (as above)
 
 

@@ -11,7 +11,7 @@ from evaluator.model.run import RunRecord
 from evaluator.pipeline.publishing import Run, publish
 from evaluator.pipeline.rubric import policy_hash, rubric_hash, rules_hash
 from evaluator.pipeline.settings import read_config, with_flags
-from evaluator.run_folder import EVIDENCE, RUN, find_run, make_folder, read_record
+from evaluator.run_folder import EVIDENCE, REGRADED, RUN, find_run, make_folder, read_record
 
 GATHERING_KEYS = frozenset(
     {"routes", "viewports", "limits", "test_command", "journeys", "baselines", "screenshots"}
@@ -37,7 +37,7 @@ def regrade(
     difference = _difference(stored, policy)
     record = stored.model_copy(update={"policy": policy, "notes": [*stored.notes, *filter(None, [difference])]})
     # Several runs may be regraded into one `out`, so there the name holds the run's too.
-    name = f"regraded-{rubric_hash(policy)}"
+    name = f"{REGRADED}{rubric_hash(policy)}"
     target = make_folder(out, f"{folder.resolve().name}-{name}") if out else make_folder(folder, name)
     try:
         return publish(evidence, record, folder, target), difference

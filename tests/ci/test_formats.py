@@ -1,6 +1,7 @@
 """JUnit XML, SARIF, `reward.json` and the fix list."""
 
 import json
+import os
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -75,6 +76,16 @@ def test_every_file_agrees_with_the_gate(gate, status, valid_sarif):
     assert json.loads(Path("out/reward.json").read_text()) == {"reward": 1 - status, "score": ended.card["score"] / 100}
     assert [one["ruleId"] for one in valid_sarif(Path("out/a.sarif").read_text())["results"]] == ["page-exception"]
     assert "1. [major] page-exception: " in Path("out/fixes.txt").read_text()
+
+
+@pytest.mark.usefixtures("stored")
+def test_github_shows_what_was_last_regraded_into_a_folder():
+    evaluator("regrade", "run", "--out", "again")
+    assert "Gate failed" in evaluator("github", "again").out
+    os.utime(next(Path("again").glob("*/agent-scorecard.json")), (0, 0))
+    evaluator("regrade", "run", "--out", "again", "--fail-on", "fatal")
+    assert "Gate passed" in evaluator("github", "again").out
+    assert "holds no finished run" in evaluator("regrade", "again").err
 
 
 def test_without_a_verdict_no_earlier_reward_is_left(tmp_path):
