@@ -18,7 +18,7 @@ def apply_recipe(source: Source, detected: list[Part], recipe: Recipe) -> list[P
     if recipe.processes:
         return [_process(source, process, recipe) for process in recipe.processes]
     if recipe.start:
-        return [_override(source, _merged(source, detected), recipe)]
+        return [_override(source, _for_written_start(source, _merged(source, detected), recipe), recipe)]
     return [
         _override(
             source, part, recipe if part.entry or len(detected) == 1 else recipe.model_copy(update={"port": None})
@@ -39,7 +39,10 @@ def _process(source: Source, process: Process, recipe: Recipe) -> Part:
     detected = part_in(own)
     if detected is None and process.start is None:
         raise InputError(f"No stack was recognised in `{process.folder}`: give process `{process.name}` a `start`.")
-    part = _override(own, _override(source, detected or _custom(own), recipe), process)
+    part = detected or _custom(own)
+    if process.start:
+        part = _for_written_start(own, part, recipe, process)
+    part = _override(own, _override(source, part, recipe), process)
     return replace(part, name=process.name, entry=process.entry)
 
 
@@ -66,6 +69,21 @@ def _custom(source: Source) -> Part:
         project = NodeProject(source)
         return project.part("Node", "server", build=project.script_or("build", None), start=None)
     return Part(stack="Custom", folder=source.folder, role="server", start=None)
+
+
+def _for_written_start(source: Source, part: Part, *written: Commands) -> Part:
+    """Such a command may run a server of no known stack, which keeps data and needs its Python packages."""
+    project = python.PythonProject(source)
+    if part.install or any(commands.install is not None for commands in written) or not project.declared():
+        return replace(part, role="front") if part.role == "files" else part
+    server = project.part(part.stack, "")
+    return replace(
+        part,
+        role=server.role,
+        install=server.install,
+        shell=part.shell + server.shell,
+        services=part.services + server.services,
+    )
 
 
 def _override(source: Source, part: Part, commands: Commands) -> Part:

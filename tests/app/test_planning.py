@@ -159,6 +159,17 @@ def test_a_recipe_replaces_only_what_it_names(tmp_path):
     assert (part.install, commands(part.build), part.start) == ((), ["npm run build -- --sourcemap"], "./run")
 
 
+@pytest.mark.parametrize("pages", [{}, {"static/index.html": PAGE}])
+def test_a_python_server_of_no_known_stack_gets_its_packages(tmp_path, pages):
+    files, start = {"serve.py": "import aiohttp", "requirements.txt": "aiohttp", **pages}, "python serve.py"
+    for recipe in ({"start": start}, {"processes": [{"name": "web", "start": start}]}):
+        [part] = plan(tmp_path, files, **recipe).parts
+        assert (commands(part.install), part.start) == (["pip install -r requirements.txt"], start)
+        assert ".venvs" in part.shell
+        [part] = plan(tmp_path, files, install=False, **recipe).parts
+        assert (part.install, part.shell) == ((), "")
+
+
 def test_processes_are_detected_in_their_folders(tmp_path):
     processes = [{"name": "db", "start": "./db"}, {"name": "site", "folder": "web", "entry": True}]
     db, site = plan(tmp_path, under("web", VITE), processes=processes).parts
@@ -182,3 +193,8 @@ def test_django_answers_to_localhost_and_gets_its_locked_versions(tmp_path):
     assert part.env == {"DEBUG": "True", "DJANGO_ALLOWED_HOSTS": "localhost"}
     assert "django==4.2.1" in part.install[-1].shell
     assert [" -c " in attempt.command for attempt in part.install[-1].attempts] == [True, False]
+
+
+def test_the_report_of_a_comparison_is_no_page_of_the_app(tmp_path):
+    pages = ["index.html", "comparison-table/index.html", "artifacts/comparison-20260102-030405-ab12/report.html"]
+    assert plan(tmp_path, dict.fromkeys(pages, PAGE)).routes == ["/", "/comparison-table/"]

@@ -116,6 +116,12 @@ def test_a_recipe_runs_an_unknown_stack(tmp_path):
         assert site.get() == (200, "it's $HOME\n")
 
 
+@pytest.mark.parametrize(("recipe", "keeps_data"), [({}, False), ({"start": "python3 -m http.server 4000"}, True)])
+def test_a_server_of_the_recipes_may_keep_data_though_only_pages_were_recognised(tmp_path, recipe, keeps_data):
+    with served(tmp_path, {"index.html": PAGE}, **recipe) as site:
+        assert (site.get()[0], site.app.servers.keep_data) == (200, keeps_data)
+
+
 def test_a_static_site_is_served_as_a_host_would(tmp_path):
     files = {"index.html": PAGE, "about.html": "<title>Über</title>", "blog/index.html": PAGE, "404.html": "Lost"}
     files |= {"js/app.mjs": "", "font.woff2": "", "old.html": '<meta charset="latin1">', ".env": "A=1"}
