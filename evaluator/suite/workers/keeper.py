@@ -20,9 +20,11 @@ import psutil
 from evaluator.errors import MachineError
 from evaluator.sandbox.folder import private_folder
 from evaluator.sandbox.inside.keeper import PR_SET_CHILD_SUBREAPER, prctl
-from evaluator.sandbox.processes import kill_descendants
+from evaluator.sandbox.processes import ask_to_leave, kill_descendants
 
 _PR_SET_PDEATHSIG = 1
+_LEAST_FOR_ORPHANS = 3
+"""The seconds that orphans get to clean up, even where the call has used up the grace."""
 
 
 class Order(NamedTuple):
@@ -119,6 +121,8 @@ def _end(child: int, reader: Connection, grace: float) -> int:
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     # Looking through the machine's processes takes longer than a small case, and only Linux says when none is left.
     if _has_children() or sys.platform != "linux":
+        # Playwright's driver removes its temporary folders only if it is left to exit by itself.
+        ask_to_leave(psutil.Process(), max(deadline - time.monotonic(), min(grace, _LEAST_FOR_ORPHANS)))
         kill_descendants(psutil.Process())
         _has_children()
         with suppress(MachineError), private_folder():

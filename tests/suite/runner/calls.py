@@ -1,9 +1,12 @@
 """What the tests give a keeper to run."""
 
+import asyncio
 import os
 import signal
 import subprocess
 
+from evaluator.browser.launching import open_chromium
+from evaluator.model.limits import Limits
 from evaluator.sandbox.folder import private_folder
 
 
@@ -35,3 +38,14 @@ def die(progress):
 def fail(progress):
     leave_a_daemon(progress)
     raise KeyError("price")
+
+
+def hang_with_a_browser(progress):
+    """It ends with no chance to close the browser, as a call does that outlasts its grace."""
+
+    async def hold():
+        async with open_chromium(Limits()):
+            progress("open")
+            await asyncio.Event().wait()
+
+    asyncio.run(hold())

@@ -1,3 +1,4 @@
+import tempfile
 from pathlib import Path
 
 import psutil
@@ -42,3 +43,18 @@ def test_a_killed_call_leaves_no_temporary_folder(keeper):
     folder = Path(keeper.receive().value)
     assert keeper.receive().kind == "crashed"
     wait_for(lambda: not folder.exists())
+
+
+@pytest.mark.browser
+def test_a_call_that_is_ended_with_its_browser_open_leaves_no_folder_of_playwrights(monkeypatch):
+    with tempfile.TemporaryDirectory() as temporary:  # `tmp_path` is too long a path for Chromium's sockets.
+        monkeypatch.setenv("TMPDIR", temporary)
+        keeper = Keeper()
+        try:
+            keeper.give(Order(calls.hang_with_a_browser, 600, 60))
+            assert keeper.receive().value == "open"
+            assert list(Path(temporary).glob("playwright*"))
+        finally:
+            keeper.connection.close()
+            keeper.process.wait()
+        assert list(Path(temporary).iterdir()) == []
