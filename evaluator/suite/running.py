@@ -17,7 +17,8 @@ from evaluator.errors import InputError, MachineError
 from evaluator.model.case_attempt import Attempt
 from evaluator.model.suite import RunHead, SuiteSummary
 from evaluator.sandbox import Backend
-from evaluator.suite.agents import Agent, check_agent, find_agent
+from evaluator.suite.agents import Agent, find_agent
+from evaluator.suite.attempt import check_machine
 from evaluator.suite.cases import Case, load_cases
 from evaluator.suite.concluding import Ending, conclude, find_base, present
 from evaluator.suite.history import History, new_run_id, prepare_history
@@ -60,7 +61,7 @@ def run_suite(request: Request, console: Console) -> SuiteSummary:
     if request.last_failed and not cases:
         notes = ["No case failed last time, so none was run."]
     if not request.ray:
-        check_agent(agent)
+        check_machine(cases, agent, request.sandbox)
     call = hash_of(
         *(head.suite, head.agent, head.origin.branch, head.repeat),
         *(sorted(request.tags), sorted(request.ids), request.last_failed, request.shard),

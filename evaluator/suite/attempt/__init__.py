@@ -1,7 +1,7 @@
 """One agent on one case: from a clean checkout to the expectations that were met."""
 
-from evaluator.suite.attempt.attempting import attempt
+from evaluator.suite.attempt.attempting import attempt, check_machine
 from evaluator.suite.attempt.expectations import unmet
 from evaluator.suite.attempt.validating import Validation, validate_case
 
-__all__ = ["Validation", "attempt", "unmet", "validate_case"]
+__all__ = ["Validation", "attempt", "check_machine", "unmet", "validate_case"]

@@ -1,19 +1,30 @@
 """Keeps three outcomes apart: the agent passed, it failed, or we could not tell."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from evaluator.errors import EvaluatorError, MachineError
+from evaluator.machine import find_chromium
 from evaluator.masking import mask
 from evaluator.model.case import TriageCase
 from evaluator.model.case_attempt import Attempt
 from evaluator.progress import Progress, silent
-from evaluator.sandbox import Backend
+from evaluator.sandbox import Backend, resolve_backend
 from evaluator.suite.agents import Agent, check_agent
 from evaluator.suite.attempt.expectations import concluded, unmet
 from evaluator.suite.attempt.triage import find_answer, judge_answer
 from evaluator.suite.attempt.work import Assignment, Work
 from evaluator.suite.cases import Case
+
+
+def check_machine(cases: Sequence[Case], agent: Agent, backend: Backend) -> None:
+    """Raises MachineError if this machine lacks what the agent or one of the cases needs."""
+    check_agent(agent)
+    if any(case.journeys for case in cases):
+        find_chromium()
+    if any(agent.launch or case.kind != "triage" for case in cases):
+        resolve_backend(backend)
 
 
 def attempt(
@@ -28,7 +39,7 @@ def attempt(
     """`out` is made only if there is something to keep. The timeout stops the agent, and not the grading."""
     job = Assignment(case, agent, out.absolute(), backend, time.monotonic() + (timeout or case.timeout), progress)
     try:
-        check_agent(agent)
+        check_machine([case], agent, backend)
         if agent.kind == "reference" and not case.spec.solution:
             raise MachineError(f"{case.file} has no `solution`, so there is nothing for `reference` to apply.")
         if isinstance(case.spec, TriageCase):

@@ -9,7 +9,7 @@ from rich.console import Console
 from evaluator.model.case_attempt import Attempt
 from evaluator.sandbox import Backend
 from evaluator.suite.agents import find_agent
-from evaluator.suite.attempt import Validation
+from evaluator.suite.attempt import Validation, check_machine
 from evaluator.suite.cases import Case
 from evaluator.suite.running import open_workers
 from evaluator.suite.telling.progress import show_progress
@@ -20,6 +20,7 @@ def validate(
     cases: Sequence[Case], folder: Path, backend: Backend, workers: int | None, console: Console
 ) -> list[Validation]:
     agents = [find_agent("reference"), find_agent("noop")]
+    check_machine(cases, agents[0], backend)
     pairs = [
         [Job(case, agent, 1, folder.absolute() / case.id / agent.name, backend, case.timeout) for agent in agents]
         for case in cases

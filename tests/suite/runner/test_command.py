@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from evaluator.errors import MachineError
+from tests.cases.attempts import STARTERS
 from tests.suite.runner.project import REFERENCE, SCRIPTED, statuses
 
 pytestmark = pytest.mark.slow
@@ -91,6 +93,28 @@ def test_a_wrong_call_is_refused_before_anything_runs(project, flags, cause):
     ended = project.call(*SCRIPTED, *flags)
     assert (ended.status, project.started) == (2, [])
     assert cause in ended.err
+
+
+def test_without_chromium_nothing_runs_unless_no_selected_case_needs_it(project, monkeypatch):
+    monkeypatch.setenv("EVALUATOR_CHROMIUM", "no-such-browser")
+    project.add("a")
+    shutil.copytree(STARTERS / "build/guestbook", project.folder / "cases/guestbook")
+    for call in (SCRIPTED, ("cases", "validate", "cases")):
+        ended = project.call(*call)
+        assert (ended.status, project.started) == (3, [])
+        assert "evaluator setup" in ended.err
+    assert project.call(*SCRIPTED, "--id", "a").status == 0
+
+
+def test_without_a_sandbox_nothing_runs_unless_none_is_needed(project, monkeypatch):
+    def lacking(_backend):
+        raise MachineError("No sandbox is installed.")
+
+    monkeypatch.setattr("evaluator.suite.attempt.attempting.resolve_backend", lacking)
+    project.add("a")
+    ended = project.call("suite", "cases", "--agent", "scripted")
+    assert (ended.status, ended.err) == (3, "No sandbox is installed.")
+    assert project.call(*REFERENCE).status == 0
 
 
 def test_shards_merge_into_exactly_one_run(project):
