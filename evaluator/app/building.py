@@ -167,12 +167,12 @@ class Builder:
 
     def _lack(self, part: Part, step: Step, last: _Try, report: Report) -> str | None:
         """Why the failure says nothing about the app, if it does not."""
-        is_install = last.record.phase == "install"
+        is_install, sandbox = last.record.phase == "install", self._jobs.sandbox
         text = last.output if is_install else _without_warnings(last.output, last.record.excerpt)
         return (
             causes.unsupported_engine(self.install_output + report.install_output, text)
             or (None if is_install else self._excuse(text))
-            or causes.lack(text, self._jobs.sandbox.refused_hosts() + last.unreachable, part.placeholders, ())
+            or causes.lack(text, sandbox.refused_hosts() + sandbox.unreachable_hosts(), part.placeholders, ())
             or (_wrong_guess(last.record) if step.guessed and not _BAD_SQL.search(text) else None)
         )
 

@@ -78,8 +78,8 @@ def unreachable(text: str) -> list[str]:
 def lack(text: str, refused: Sequence[str], placeholders: Mapping[str, str], services: Sequence[str]) -> str | None:
     """What the environment lacked and the remedy, or None if the app is at fault.
 
-    `refused` are the hosts that the sandbox has turned away so far; `services` those that the app has
-    drivers for.
+    `refused` are the hosts that the sandbox has turned away or not reached so far; `services` those that the app
+    has drivers for.
     """
     if _APP_FAULT.search(text):
         return None

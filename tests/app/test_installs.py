@@ -103,6 +103,17 @@ def test_no_registry_is_the_machines_failure(tmp_path, monkeypatch, closed_port)
         pass
 
 
+def test_a_build_is_excused_for_a_host_that_did_not_answer_the_install_either(tmp_path, monkeypatch, closed_port):
+    monkeypatch.setenv("npm_config_registry", f"http://127.0.0.1:{closed_port}/")
+    monkeypatch.delenv("NPM_CONFIG_REGISTRY", raising=False)
+    fetch = 'python3 -c "import sys, urllib.request as r; r.urlopen(sys.argv[1])" "$npm_config_registry" 2>/dev/null'
+    build = f'{fetch} || {{ echo "Error: Failed to download $npm_config_registry"; exit 1; }}'
+    with served(tmp_path, APP, install=f"{fetch} || true", build=build) as site:
+        evidence = site.app.evidence()
+        assert [step.phase for step in evidence.steps] == ["install"]
+        assert "127.0.0.1" in evidence.gaps[0].reason
+
+
 @pytest.fixture
 def closed_port():
     with socket.socket() as held:
