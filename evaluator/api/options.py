@@ -26,7 +26,6 @@ class GradeOptions(TypedDict, total=False):
     fail_on: Severity | Literal["fatal", "major", "minor"] | None
     fail_under: int | None
     sandbox: Literal["auto", "docker", "bubblewrap", "none"] | None
-    cache: bool | None
     out: AnyPath | None
 
 
@@ -38,6 +37,7 @@ class Options(GradeOptions, total=False):
     journeys: AnyPath | None
     baselines: AnyPath | None
     offline: bool | None
+    cache: bool | None
     base: str | None
     compare: bool | None
 

@@ -25,7 +25,6 @@ def grade(
     sarif: options.Sarif = None,
     reward: options.Reward = None,
     fixes: options.Fixes = None,
-    cache: options.Cache = True,
 ) -> None:
     """Grade an agent's change, its log and its tests, with no browser.
 
