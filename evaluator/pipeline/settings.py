@@ -12,6 +12,7 @@ from evaluator.model.scorecard import Scorecard
 from evaluator.pipeline.base_commit import BaseCommit
 from evaluator.pipeline.request import Request
 from evaluator.run_folder import read_record, scorecard_file
+from evaluator.sandbox import is_offline
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def settle_settings(
     policy = with_flags(
         source.config.policy,
         routes=_as_routes(list(request.routes) or source.config.routes),
-        offline=request.offline or bool(os.environ.get("EVALUATOR_OFFLINE")) or None,
+        offline=request.offline or is_offline() or None,
         fail_on=request.fail_on,
         fail_under=request.fail_under,
         test_command=request.test_command,

@@ -3,6 +3,7 @@
 from evaluator.sandbox.choosing import resolve_backend
 from evaluator.sandbox.opening import check_bubblewrap, check_sandbox, open_sandbox
 from evaluator.sandbox.protocol import Backend, Command, ImageService, NotAvailableError, Running, Sandbox
+from evaluator.sandbox.registries import is_offline
 
 __all__ = [
     "Backend",
@@ -13,6 +14,7 @@ __all__ = [
     "Sandbox",
     "check_bubblewrap",
     "check_sandbox",
+    "is_offline",
     "open_sandbox",
     "resolve_backend",
 ]
