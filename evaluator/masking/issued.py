@@ -35,6 +35,7 @@ _PATTERNS = {
 ISSUED = {kind: re.compile(pattern, re.ASCII) for kind, pattern in _PATTERNS.items()}
 
 PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?P<body>(?:[^-]|-(?!----)){60,14000}?)(?:-----END|\Z)"
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?P<body>(?:[^-]|-(?!----)){60,14000}?)(?:-?-----END|\Z)"
 )
+"""A diff that removes the key puts a sixth dash before its last line."""
 KEY_LINE = re.compile(r"[A-Za-z0-9+/]{16,}=*")

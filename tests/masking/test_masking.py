@@ -115,6 +115,12 @@ def test_masked_source_keeps_its_lines_and_parses(source):
     assert ast.literal_eval(ast.parse(masked).body[0].value).count("\n") == 3
 
 
+@pytest.mark.parametrize("sign", "+- ")
+def test_a_private_key_is_masked_on_either_side_of_a_diff(sign):
+    masked = mask("".join(f"{sign}{line}\n" for line in PEM))
+    assert not any(line in masked for line in PEM[1:-1])
+
+
 def test_a_value_is_masked_wherever_it_stands_and_secrets_stay_apart():
     first, second, echo = mask(f"API_KEY={HEX}\nAPI_KEY={noise(33)}\n{HEX}").split("\n")
     assert first == f"API_KEY={echo}" != second
