@@ -21,7 +21,12 @@ _PYTHON = re.compile(r"\b(?:python[\d.]*|py\.?test|coverage run)\b")
 _NODE = re.compile(r"\b(?:node|npm|npx|pnpm|yarn|bun|vitest|jest|mocha|tsx)\b")
 _FOLDER = re.compile(r"""(?:\bcd|\s--prefix|\s--dir|\s--cwd|\s-C)[ =]+(?:'([^']+)'|"([^"]+)"|([^\s;&|)]+))""")
 _SCRIPT_NAME = re.compile(r"\b(?:npm|pnpm|yarn|bun)\b([^;&|\n]*)")
-_OWN_ENVIRONMENT = re.compile(r"\b(?:uv|poetry|pipenv|pdm) run (?:--(?:frozen|locked|no-sync) )*|\S*\bv?env/bin/(?=py)")
+_OWN_ENVIRONMENT = re.compile(
+    r"\b(?:uv|poetry|pipenv|pdm) run "
+    r"(?:--(?:frozen|locked|no-sync|dev|all-extras|all-groups|(?:extra|group)[ =]\S+)? )*"
+    r"|(?<![^\s(;&])(?:source|\.) [\w./-]*\bv?env/bin/activate *(?:&&|;) *"
+    r"|\S*\bv?env/bin/(?=py)"
+)
 """Ways into a Python environment that is not copied to the sandbox, which has one of its own."""
 
 

@@ -31,7 +31,7 @@ class Excuses:
     def __init__(self, change: Change, for_services: Excuse = lambda _: None) -> None:
         self._for_services = for_services
         paths = [*change.paths, *(file.old_path or file.path for file in change.files)]
-        self._own = {part.partition(".")[0] for path in paths for part in path.split("/")}
+        self._own = {part.partition(".")[0] for path in paths for part in path.split("/")} - {""}
         self._added = "\n".join(
             lines[number - 1]
             for file in change.files

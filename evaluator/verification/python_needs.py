@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from packaging.utils import canonicalize_name
+
 from evaluator.app.stacks.python import PythonProject, field_of, requirements_of
 
 _GROUPS = (("test", "tests", "testing"), ("dev", "development"))
@@ -90,7 +92,7 @@ def _file(project: PythonProject, name: str) -> str:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
+    return canonicalize_name(name)
 
 
 def _listed(value: Any) -> list[Any]:

@@ -1,10 +1,16 @@
 import json
+import os
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from evaluator.app.source import Source
 from evaluator.app.stacks.python import PythonProject
+from evaluator.model.change import Change
+from evaluator.verification import inside
 from evaluator.verification.commands import Suite, detect_command
+from evaluator.verification.excuses import Excuses
 from evaluator.verification.python_needs import needs
 from tests.change.repos import write
 
@@ -53,3 +59,37 @@ def test_a_project_is_never_its_own_requirement(tmp_path):
     [project.optional-dependencies]\ntest = ["My-Shop[fast]", "pytest"]\nfast = ["orjson"]\ndev = ["ruff"]"""
 
     assert needs(PythonProject(Source(write(tmp_path, {"pyproject.toml": pyproject})))) == ["attrs", "orjson", "pytest"]
+
+
+@pytest.mark.parametrize(
+    ("command", "script"),
+    [
+        ("uv run --frozen --extra dev --group=test -- pytest -q", "pytest -q"),
+        ("source .venv/bin/activate && pytest", "pytest"),
+        ("(cd api && . ./venv/bin/activate; python -m unittest)", "(cd api && python -m unittest)"),
+        ("source settings.env && pytest", "source settings.env && pytest"),
+    ],
+)
+def test_the_way_into_an_environment_that_is_not_copied_is_dropped(tmp_path, command, script):
+    assert Suite.of(Source(tmp_path), command).script == script
+
+
+def test_a_dot_file_does_not_make_a_nameless_lack_the_projects_own():
+    """`PackageNotFoundError` names no module, and calls for the install of the project itself."""
+    excuses = Excuses(Change(base="0" * 40, paths=[".gitignore", "calc.py"]))
+
+    assert (excuses.is_own("calc"), excuses.is_own("")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [("--bail 1 --ci", "--ci"), ("--watchAll false", ""), ("--bail src", "src"), ("--outputFile a.json src", "src")],
+)
+def test_an_option_that_is_taken_from_jest_leaves_no_value_behind(tmp_path, given, kept):
+    write(tmp_path, {"node_modules/jest/bin/jest.js": "console.log(process.argv.slice(2).join(' '));"})
+    command = ["node", "--require", Path(inside.__file__).with_name("hook.cjs"), "node_modules/jest/bin/jest.js"]
+    env = os.environ | {"EVALUATOR_REPORTS": str(tmp_path)}
+
+    words = subprocess.check_output([*command, *given.split()], cwd=tmp_path, env=env, text=True)
+
+    assert words.partition("--json")[0].strip() == kept

@@ -2,6 +2,9 @@
 const JEST = /node_modules\/(\.bin\/jest|jest(-cli)?\/bin\/jest(\.js)?)$/;
 const CREATE_REACT_APP = /node_modules\/(react-scripts|@craco\/craco\/dist)\/scripts\/test(\.js)?$/;
 const VITEST = /node_modules\/(\.bin\/vitest|vitest\/vitest\.mjs)$/;
+const ANY = /./;
+/** What may follow a switch, as in `--bail 1`. Left behind, it would be taken for a pattern of test files. */
+const OPTIONAL = /^(\d+|true|false)$/;
 
 const { env, argv } = process;
 const reports = env.EVALUATOR_REPORTS;
@@ -14,11 +17,11 @@ function claim() {
   env.NODE_OPTIONS = (env.NODE_OPTIONS ?? "").replace(env.EVALUATOR_NODE_OPTIONS, "").trim();
 }
 
-/** Takes an option and its value out of the command line. */
-function drop(pattern, hasValue) {
+/** Takes an option out of the command line, and the word after it if that fits `values`. */
+function drop(pattern, values) {
   for (let at = argv.length - 1; at > 1; at--) {
     const [name, value] = argv[at].split("=");
-    if (pattern.test(name)) argv.splice(at, hasValue && value === undefined ? 2 : 1);
+    if (pattern.test(name)) argv.splice(at, value === undefined && values.test(argv[at + 1] ?? "") ? 2 : 1);
   }
 }
 
@@ -28,16 +31,16 @@ function add(...words) {
 }
 
 function jest() {
-  drop(/^--outputFile$/, true);
-  drop(/^(--json|--watch|--watchAll|--bail|-b)$/, false);
+  drop(/^--outputFile$/, ANY);
+  drop(/^(--json|--watch|--watchAll|--bail|-b)$/, OPTIONAL);
   const arePaths = argv.includes("--runTestsByPath");
   const patterns = only.map((file) => (arePaths ? file : file.replace(/[^\w/-]/g, "\\$&")));
   add("--json", `--outputFile=${reports}/jest.${process.pid}.json`, "--bail=0", ...patterns);
 }
 
 function vitest() {
-  drop(/^--(outputFile(\.json)?|bail)$/, true);
-  drop(/^(--watch|-w|--ui|--run)$/, false);
+  drop(/^--(outputFile(\.json)?|bail)$/, ANY);
+  drop(/^(--watch|-w|--ui|--run)$/, OPTIONAL);
   const output = `--outputFile.json=${reports}/vitest.${process.pid}.json`;
   add("--run", "--bail=0", "--reporter=default", "--reporter=json", output, ...only);
 }
