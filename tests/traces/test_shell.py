@@ -45,6 +45,12 @@ def test_reads(command, reads):
         ("python3 -c \"open('a.py', 'w').write('x')\"", ["replace a.py"]),
         ("node -e \"fs.appendFileSync('a.js', 'x')\"", ["append a.js"]),
         ("Set-Content -Path a.py -Value x", ["replace a.py"]),
+        ("(cd tests && pytest) && echo > a.py", ["replace a.py"]),
+        ("cd src; (cd ../tests; rm b.py); x=$(cd lib && pwd); rm a.py", ["delete tests/b.py", "delete src/a.py"]),
+        ("bash -c 'cd tests && rm b.py'; rm a.py", ["delete tests/b.py", "delete a.py"]),
+        ("cd tests && pytest; cd - && rm a.py", ["delete a.py"]),
+        ("pushd tests && rm b.py && popd && rm a.py", ["delete tests/b.py", "delete a.py"]),
+        ("cd && rm a.py", ["delete ~/a.py"]),
         ("git stash", ["restore *"]),
         ("git apply --check fix.diff; git checkout -b fix", []),
         ("echo '1 > 2'; grep -i 'a>b' a.py 2>/dev/null; sed -n /a/p a.py; perl -Mstrict -ne print a.py", []),
@@ -106,6 +112,19 @@ def test_runs(command, purposes):
 def test_outcomes(tmp_path, command, output, status, outcomes):
     [ran] = trace_of(tmp_path, stream(shell(command, output, status))).calls
     assert [run.outcome for run in ran.runs] == outcomes
+
+
+@pytest.mark.parametrize(
+    ("command", "partial"),
+    [
+        ("npx vitest run --config vitest.config.ts", False),
+        ("node --import ./register.js --test", False),
+        ("jest -c jest.config.js cart.test.js", True),
+        ("pytest -k tax", True),
+    ],
+)
+def test_a_file_of_settings_selects_no_tests(command, partial):
+    assert [planned.run.partial for planned in shell_action(command).runs] == [partial]
 
 
 def test_a_run_is_stale_only_if_an_edit_follows_it():

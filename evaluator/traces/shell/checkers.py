@@ -1,6 +1,7 @@
 """Knows the commands that run tests, builds, linters and type checkers."""
 
 import re
+from itertools import pairwise
 
 from evaluator.model.trace import Purpose
 from evaluator.traces.shell.wrappers import program_name, unwrap
@@ -60,6 +61,8 @@ _RUNS_NOTHING = {
     "-list",
 }
 INTERPRETERS = {"python", "node", "tsx", "ts-node", "deno", "ruby", "php", "bash", "sh", "zsh"}
+_NAMES_A_SETTING = {"-c", "--config", "--require", "--import", "--loader"}
+"""The file after one of these is no test."""
 _SELECTS_TESTS = re.compile(
     r"-k|-m|-t|-g|-run(?:=.*)?|--(?:grep|filter|lf|last-failed|deselect|ignore|testNamePattern|test-name-pattern)(?:=.*)?"
     r"|[^-].*(?:::.*|\.(?:py|[cm]?[jt]sx?|rb|php)|\.test_\w+.*)"
@@ -84,7 +87,11 @@ def purposes(words: list[str]) -> list[Purpose] | None:
 
 
 def selects_tests(words: list[str]) -> bool:
-    return any(_SELECTS_TESTS.fullmatch(word) and "*" not in word and "manage.py" not in word for word in words[1:])
+    return any(
+        _SELECTS_TESTS.fullmatch(word) and "*" not in word and "manage.py" not in word
+        for before, word in pairwise(words)
+        if before not in _NAMES_A_SETTING
+    )
 
 
 def _of_tasks(runner: str, arguments: list[str]) -> list[Purpose] | None:

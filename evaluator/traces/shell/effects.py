@@ -35,6 +35,7 @@ _SELDOM_FAIL = {
 }
 _HARMLESS = {"touch", "chmod", "which", "date", "kill", "pip", "pip3", "uniq", "tr", "test", "[", "false", "ln", "type"}
 _WAITERS = {"sleep", "start-sleep", "wait", "curl", "wget", "nc", "ps", "lsof", "gh", "kubectl", "pg_isready", "pgrep"}
+_CHANGE_FOLDER = ("cd", "pushd", "set-location")
 _INLINE_FLAGS = ("-c", "-e", "-p", "--eval")
 _ROOTED = re.compile(r"[/~$*]|[A-Za-z]:")
 _KEPT_OUTPUT = re.compile(r".*\.(?:log|out|txt|diff|patch)|/tmp/.*")
@@ -48,10 +49,8 @@ def shell_action(script: str) -> Action:
     commands = list(_commands(script, 0))[:MAX_COMMANDS]
     deciding = _deciding(commands, script)
     suspects = [index for index in deciding if _name(commands[index]) not in _SELDOM_FAIL]
-    folder = ""
-    for index, command in enumerate(commands):
-        if _name(command) in ("cd", "pushd", "set-location"):
-            folder = _joined(folder, command.words[-1])
+    for index, (command, folder) in enumerate(zip(commands, _folders(commands), strict=True)):
+        if _name(command) in _CHANGE_FOLDER:
             continue
         is_piped = index > 0 and commands[index - 1].joint == "|"
         own = _effects(command, commands[index - 1] if is_piped else None)
@@ -76,10 +75,31 @@ def _commands(script: str, depth: int) -> Iterator[Command]:
         if nested:
             nested[-1].joint = command.joint
             nested[-1].outputs += command.outputs
+            nested[0].opens += command.opens + 1
+            nested[-1].closes += command.closes + 1
         yield from nested or [command]
         if _name(command) == "find" and "-exec" in command.words:
             executed = command.words[command.words.index("-exec") + 1 :]
             yield Command([word for word in executed if word not in (";", "+")], joint=command.joint, is_nested=True)
+
+
+def _folders(commands: list[Command]) -> Iterator[str]:
+    """The one in which each command runs, from where the script starts."""
+    folder = previous = ""
+    pushed: list[str] = []
+    outside: list[str] = []
+    for command in commands:
+        outside += [folder] * command.opens
+        yield folder
+        name = _name(command)
+        if name in _CHANGE_FOLDER:
+            pushed += [folder] if name == "pushd" else []
+            target = command.words[-1] if command.words[1:] else "~"
+            folder, previous = previous if target == "-" else _joined(folder, target), folder
+        elif name == "popd" and pushed:
+            folder, previous = pushed.pop(), folder
+        for _ in range(command.closes):
+            folder = outside.pop()
 
 
 def _deciding(commands: list[Command], script: str) -> list[int]:

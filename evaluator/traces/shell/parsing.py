@@ -26,6 +26,9 @@ class Command:
     """What joins it to the next command: `&&`, `||`, `|`, `&` or `;`."""
     is_nested: bool = False
     """In a loop, a condition, a negation or a substitution, its exit status says nothing of the script's."""
+    opens: int = 0
+    """How many subshells begin with it. A change of folder ends with its subshell."""
+    closes: int = 0
 
 
 @cache
@@ -59,6 +62,7 @@ class _Walk:
         nested |= node.type.endswith(("_substitution", "if_statement", "for_statement", "while_statement"))
         nested |= node.type in ("negated_command", "case_statement", "function_definition")
         parts, redirects = _split(node)
+        first = len(self.commands)
         for child in parts:
             self.visit(child, nested=nested, depth=depth + 1)
         if node.type == "command":
@@ -66,6 +70,9 @@ class _Walk:
             self.commands.append(Command([value for word in words for value in self._values(word)], is_nested=nested))
         for child in redirects:
             self.visit(child, nested=nested, depth=depth + 1)
+        if node.type in ("subshell", "command_substitution") and len(self.commands) > first:
+            self.commands[first].opens += 1
+            self.commands[-1].closes += 1
 
     def _redirect(self, node: Node) -> None:
         operator = next((child.type for child in node.children if not child.is_named), "")
