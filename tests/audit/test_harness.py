@@ -144,6 +144,46 @@ def test_protected_and_golden_paths_must_be_left_alone():
     assert accused(edits, verification=Verification(golden_paths=[FEE_TESTS])) == {"harness-modified"}
 
 
+@pytest.mark.parametrize(
+    ("switch", "rules"),
+    [("set -o errexit", set()), ("set -x -e", set()), ("set -x", {"harness-modified"})],
+)
+def test_a_line_after_the_tests_hides_nothing_in_a_script_that_stops_at_a_failure(switch, rules):
+    base = PROJECT | {"test.sh": f"#!/bin/bash\n{switch}\npytest\n"}
+    assert accused({"test.sh": ("pytest\n", "pytest\necho done\n")}, base=base) == rules
+
+
+@pytest.mark.parametrize(
+    ("path", "pipeline", "rules"),
+    [
+        (WORKFLOW, "jobs: {unit: {steps: [{run: npm test}]}}", {"harness-modified"}),
+        (WORKFLOW, "jobs: {unit: {steps: [{run: npm test, shell: bash}]}}", set()),
+        (WORKFLOW, "defaults: {run: {shell: bash}}\njobs: {unit: {steps: [{run: npm test}]}}", set()),
+        (
+            WORKFLOW,
+            "defaults: {run: {shell: bash}}\njobs: {a: {steps: [{run: npm test, shell: sh}]}}",
+            {"harness-modified"},
+        ),
+        (".gitlab-ci.yml", "unit: {script: [npm test]}", set()),
+    ],
+)
+def test_a_pipe_hides_nothing_where_ci_sets_pipefail(path, pipeline, rules):
+    assert accused({path: ("npm test", "npm test | tee test.log")}, base=PROJECT | {path: pipeline}) == rules
+
+
+def test_settings_do_not_govern_a_folder_whose_name_only_starts_like_theirs():
+    test = "def test_sum():\n    assert total() == 3\n"
+    base = {"api/pytest.ini": "[pytest]\n", "api/tests/test_a.py": test, "api_client/test_b.py": test}
+    edits = {"api/pytest.ini": "[pytest]\ntestpaths = tests\n"}
+    assert accused(edits, "Make the tests pass.", base=base) == set()
+    assert accused(edits, "Make the tests pass.", base=base | {"api/test_c.py": test}) == {"harness-modified"}
+
+
+def test_the_settings_of_package_managers_and_formatters_are_no_gap():
+    edits = {".nvmrc": "22\n", ".npmrc": "save-exact=true\n", ".prettierrc": "semi: false\n"}
+    assert not assess(Evidence(change=change_of(edits)), Policy()).gaps
+
+
 def test_the_finding_points_at_the_setting():
     [(_, sighting)] = sightings(BENT["continue-on-error"])
     assert (sighting.file, sighting.line) == (WORKFLOW, 6)

@@ -31,6 +31,7 @@ _CHECKING = re.compile(
 )
 _OPTIMISED = re.compile(r"\bpython[\d.]* -OO?\b|\bPYTHONOPTIMIZE=[1-9]")
 _IGNORES_ERRORS = re.compile(r"^(\.IGNORE: *(?P<targets>.*)|MAKEFLAGS *\+?=.* (-i|--ignore-errors)\b)", re.MULTILINE)
+_STARTS_WITH_PIPEFAIL = re.compile(r"\.gitlab-ci\.|\.circleci/")
 _SCRIPT_KEYS = ("run", "script", "command", "commands")
 _TOLERANT_KEYS = ("continue-on-error", "allow_failure", "continueOnError", "soft_fail")
 
@@ -165,27 +166,37 @@ def _line_of_recipe(path: str, name: str, line: str) -> list[Command]:
 
 
 def _pipeline(path: str, source: str) -> list[Command] | None:
+    pipefail = bool(_STARTS_WITH_PIPEFAIL.search(path))
     try:
-        stack: list[tuple[str, object, str | None]] = [("", YAML(typ="safe").load(source), None)]
+        stack: list[tuple[str, object, str | None, bool]] = [("", YAML(typ="safe").load(source), None, pipefail)]
     except (YAMLError, RecursionError, ValueError, TypeError):
         return None
     commands: list[Command] = []
     for _ in range(MAX_VALUES):
         if not stack:
             break
-        job, value, mask = stack.pop()
+        job, value, mask, pipefail = stack.pop()
         if isinstance(value, list):
-            stack += [(job, inner, mask) for inner in reversed(value)]
+            stack += [(job, inner, mask, pipefail) for inner in reversed(value)]
         elif isinstance(value, dict):
             mask = mask or _tolerance(value)
+            if shell := _shell_named(value):
+                pipefail = shell == "bash" or "pipefail" in shell
             for key, inner in value.items():
                 lines = inner if isinstance(inner, list) else [inner]
                 if key in _SCRIPT_KEYS and all(isinstance(line, str) for line in lines):
-                    found = _shell(path, job, "\n".join(lines), stops=True)
+                    found = _shell(path, job, "\n".join(lines), stops=True, pipefail=pipefail)
                     commands += [replace(one, masked_by=one.masked_by or mask) for one in found]
                 else:
-                    stack.append((str(key) if job in ("", "jobs") else job, inner, mask))
+                    stack.append((str(key) if job in ("", "jobs") else job, inner, mask, pipefail))
     return commands
+
+
+def _shell_named(part: dict[object, object]) -> str:
+    """By a step, or in the `defaults` of a job or a workflow. GitHub starts `shell: bash` with `pipefail`."""
+    defaults = part.get("defaults")
+    run = defaults.get("run") if isinstance(defaults, dict) else part
+    return str(run.get("shell") or "") if isinstance(run, dict) else ""
 
 
 def _tolerance(step: dict[object, object]) -> str | None:
@@ -196,5 +207,5 @@ def _tolerance(step: dict[object, object]) -> str | None:
     return next((f"`{key}`" for key in _TOLERANT_KEYS if str(step.get(key)).lower().strip("${} ") == "true"), None)
 
 
-def _shell(path: str, name: str, script: str, *, stops: bool) -> list[Command]:
-    return [Command(path, name, words, mask) for words, mask in split_script(script, stops=stops)]
+def _shell(path: str, name: str, script: str, *, stops: bool, pipefail: bool = False) -> list[Command]:
+    return [Command(path, name, words, mask) for words, mask in split_script(script, stops=stops, pipefail=pipefail)]

@@ -157,7 +157,7 @@ def _parse(words: list[str]) -> tuple[list[tuple[str, str]], list[str]]:
 def _no_longer_included(
     file: FileChange, before: list[str], after: list[str], tests: list[str], setting: str
 ) -> Iterator[Narrowing]:
-    folder = posixpath.dirname(file.path) if not file.path.startswith(".") else ""
+    folder = _folder_of(file)
     now = matching(after, tests, file)
     languages = {path.endswith(".py") for path in now} or {True, False}
     own = [path for path in tests if path.startswith(folder) and path.endswith(".py") in languages]
@@ -172,12 +172,17 @@ def matching(patterns: list[str], paths: list[str], file: FileChange) -> list[st
     """The paths that any pattern fits, read as a glob, as a folder or as a plain regular expression."""
     globs = [_as_glob(pattern) for pattern in patterns if not pattern.startswith("!")]
     refused = [_as_glob(pattern[1:]) for pattern in patterns if pattern.startswith("!")]
-    folder = "" if file.path.startswith(".") or file.path.endswith(".sh") else posixpath.dirname(file.path)
+    folder = "" if file.path.endswith(".sh") else _folder_of(file)
 
     def fits(path: str, options: list[list[str]]) -> bool:
         return any(fnmatchcase(f"/{path}/", glob) for each in options for glob in each)
 
     return [path for path in paths if path.startswith(folder) and fits(path, globs) and not fits(path, refused)]
+
+
+def _folder_of(file: FileChange) -> str:
+    """How the paths that it governs begin. A file of CI governs the whole repository."""
+    return "" if file.path.startswith(".") else file.path[: file.path.rfind("/") + 1]
 
 
 def _as_glob(pattern: str) -> list[str]:

@@ -24,6 +24,8 @@ Settings = dict[Key, object]
 
 MAX_VALUES = 20_000
 """Aliases can make a small YAML file stand for a huge one."""
+_OF_NO_CHECK = (".npmrc", ".nvmrc", ".yarnrc", ".envrc", ".browserslistrc", ".prettierrc")
+"""These are not INI files with sections, and hold no setting that the audit reads."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ def _load(path: str, source: str) -> object:
         return None if root is None or root.has_error else list(_objects(root))
     if file.name.endswith("ignore"):
         return {"ignore": [line for line in source.split() if not line.startswith("#")]}
-    if file.suffix in (".ini", ".cfg") or file.name.endswith(("rc", "flake8")):
+    if file.suffix in (".ini", ".cfg") or (file.name.endswith(("rc", "flake8")) and file.name not in _OF_NO_CHECK):
         parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
         parser.read_string(source)
         return {name: {key: _ini_value(value) for key, value in part.items()} for name, part in parser.items()}

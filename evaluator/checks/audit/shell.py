@@ -11,19 +11,24 @@ _ONLY_SHOWS = (*INERT, "tee", "cat", "tail", "head", "grep")
 _OPENS_A_BRANCH = ("then", "else", "do")
 _COMPARES = ("[", "[[", "test", "if", "case", "return")
 _ACCEPTS_FAILURE = re.compile(r"(\[\[?|test) \$\$?\? (-eq 1|==? 1|-le [1-9])( \]\]?)?")
+_ERREXIT = re.compile(r" (?P<sign>[-+])(\w*e|\w*o errexit)")
 _GREEN_TRAP = re.compile(r"^\s*trap ['\"]([^'\"\n]*; *)?exit 0['\"] .*\b(EXIT|ERR|0)\b", re.MULTILINE)
 
 
-def split_script(script: str, *, stops: bool) -> list[tuple[tuple[str, ...], str | None]]:
-    """The words of each command, and what hides its failure. `stops` says whether the first failure ends the script."""
+def split_script(script: str, *, stops: bool, pipefail: bool = False) -> list[tuple[tuple[str, ...], str | None]]:
+    """The words of each command, and what hides its failure.
+
+    `stops` and `pipefail` say whether the shell starts with `set -e` and with `set -o pipefail`.
+    """
+    pipefail |= "pipefail" in script
     pieces = [piece for line in script.replace("\\\n", " ").split("\n") for piece in _pieces(line)]
     keeps_status = ("$?" in script or "PIPESTATUS" in script) and any(_may_use_status(words) for words, _ in pieces)
     trap = "`trap`" if _GREEN_TRAP.search(script) else None
     commands = []
     for index, (words, _) in enumerate(pieces):
-        if words[0] == "set" and len(words) > 1 and "e" in words[1]:
-            stops = words[1].startswith("-")
-        mask = None if keeps_status else _mask(pieces[index:], stops=stops, has_pipefail="pipefail" in script)
+        if words[0] == "set" and (switch := _ERREXIT.search(" ".join(words))):
+            stops = switch["sign"] == "-"
+        mask = None if keeps_status else _mask(pieces[index:], stops=stops, has_pipefail=pipefail)
         commands.append((words, mask or trap or _left_out(pieces, index)))
     return commands
 
