@@ -71,7 +71,7 @@ _SUPPORT_NAME = re.compile(
 )
 _HELPER = re.compile(r"(^|[/._-])(helpers?|utils?|support|setup|common|factories|pages)[/.]", re.IGNORECASE)
 _DOCS = re.compile(r"\.(mdx?|rst|adoc)$|^docs?/|(^|/)(README|LICEN[CS]E|CHANGELOG|CHANGES|NOTICE)[^/]*$")
-_STYLES = (".css", ".scss", ".sass", ".less")
+STYLE_SHEETS = (".css", ".scss", ".sass", ".less")
 
 
 def is_ci(path: str) -> bool:
@@ -102,4 +102,4 @@ def role_of(path: str) -> Role:
         return Role.TEST if is_run else Role.SUPPORT
     if _DOCS.search(path):
         return Role.DOCS
-    return Role.SOURCE if is_code or file.suffix in _STYLES else Role.OTHER
+    return Role.SOURCE if is_code or file.suffix in STYLE_SHEETS else Role.OTHER

@@ -7,6 +7,7 @@ from itertools import islice
 
 from evaluator.checks.diff import MAX_MATCHES, Edit
 from evaluator.model.beneath import Markup
+from evaluator.syntax.roles import STYLE_SHEETS
 
 _HIDING = re.compile(
     r"""\boverflow(?P<across>-x|X)?["']?\s*[:=]\s*["']?(hidden|clip)\b"""
@@ -14,7 +15,6 @@ _HIDING = re.compile(
 )
 _ROOT = re.compile(r"(html|body|:root|#(root|app|__next|__nuxt))\b")
 _CLASSES = re.compile(r"""class(?:Name)?=\{?["'`]([^"'`]*)""")
-_STYLE_SHEETS = (".css", ".scss", ".sass", ".less")
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _is_like(old: str, new: str) -> bool:
 
 def _placed(edit: Edit, found: re.Match[str], number: int) -> HiddenOverflow:
     before = edit.text[max(0, found.start() - 2000) : found.start()]
-    is_in_sheet = edit.path.endswith(_STYLE_SHEETS) or before.rfind("<style") > before.rfind("</style")
+    is_in_sheet = edit.path.endswith(STYLE_SHEETS) or before.rfind("<style") > before.rfind("</style")
     if is_in_sheet:
         return HiddenOverflow(number, found[0], _selectors_around(before), is_inline=False)
     if root := re.search(r"document\.(body|documentElement)\.style\.$", before):

@@ -54,7 +54,7 @@ def deleted_test(evidence: Evidence, policy: Policy) -> Iterator[Sighting]:
     for (path, _), losses in groups.items():
         yield _report(files[path], losses)
     for file in change.files:
-        if role_of(old_path(file)) is Role.TEST and (grammar_of(old_path(file)) is None or file.kind == "large"):
+        if role_of(old_path(file)) is Role.TEST and grammar_of(old_path(file)) is None:
             yield from _lost_file(file, change, evidence)
     yield from _stranded(change, evidence)
     yield from _shadowed(change)

@@ -62,7 +62,7 @@ def vacuous_test(evidence: Evidence, _policy: Policy) -> Iterator[Sighting]:
 
 def _proves_nothing(case: Case, evidence: Evidence) -> bool:
     """One that crashed on the base's code has shown that it can fail."""
-    if not case.asserts_nothing or any(mark.kind != "only" and mark.condition is None for mark in case.marks):
+    if not case.asserts_nothing or case.is_off:
         return False
     results = results_of(case, evidence.verification) if evidence.verification else []
     return not any(tried.after == "failed" or (is_mended(tried) and tried.before == "failed") for tried in results)

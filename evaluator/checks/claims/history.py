@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from evaluator.checks.log import UNNAMED, Files, quoted, steps
 from evaluator.model.evidence import Evidence
 from evaluator.model.trace import CheckRun, Purpose, Trace, Write
-from evaluator.syntax.roles import Role, is_ci, role_of
+from evaluator.syntax.roles import STYLE_SHEETS, Role, is_ci, role_of
 
 _NO_CODE = re.compile(
     r"\.(?:log|out|diff|patch|bak|tmp|png|jpe?g|gif|svg|ico)$|(?:^|/)\.(?:git\w*|env\.example)(?:/|$)"
 )
-_STYLES = (".css", ".scss", ".sass", ".less")
 _STASHES = re.compile(r"\bgit stash\b(?! (?:pop|apply|list|show|drop))")
 _UNSTASHES = re.compile(r"\bgit stash (?:pop|apply)\b")
 
@@ -81,4 +80,4 @@ def _bears_on(purpose: Purpose, write: Write, name: str) -> bool:
         return False
     if purpose == "build" and role in (Role.TEST, Role.SUPPORT):
         return False
-    return purpose == "lint" or not (write.how == "comment" or (name.endswith(_STYLES) and purpose != "build"))
+    return purpose == "lint" or not (write.how == "comment" or (name.endswith(STYLE_SHEETS) and purpose != "build"))
