@@ -22,7 +22,8 @@ from evaluator.run_folder import read_record, write_record
 MANIFEST = "manifest.json"
 _DRAFT = ".approving"
 _COMMITTED = ".approved"
-_FILE_STEM = re.compile(r"\w[^/\\:\x00-\x1f]*")
+_FILE_STEM = re.compile(r"[\w•][^/\\:\x00-\x1f]*")
+"""It may begin with the mask of a journey's secret, as for `/admin` where that is also the name of the user."""
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,9 @@ SHORTEST_SECRET = 4
 _TELLING_START = 12
 """Names and messages are cut short, so this much of a secret's start is masked too."""
 _SHORTEST_BASE64 = 8
-_NOT_FROM_THE_APP = frozenset({"image", "screenshot", "dom", "log", "trace", "file", "used_at", "journey", "method"})
-_FROM_THE_APP = ("app", "browser", "base")
+_FILES = ("image", "screenshot", "dom", "log", "trace", "file", "outline", "retake", "actual", "baseline", "difference")
+_NOT_FROM_THE_APP = frozenset({*_FILES, "used_at", "journey", "method", "forbidden_rules"})
+_FROM_THE_APP = ("app", "browser", "screenshots", "base")
 _TRACE_STRUCTURE = frozenset({"type", "class", "method", "callId", "pageId", "frameId", "snapshotName", "_sha1"})
 
 
@@ -87,8 +88,13 @@ def conceal(evidence: Evidence, secrets: Mapping[str, str]) -> Evidence:
     mask = Secrets(secrets.values()).mask
     parts: dict[str, Any] = {name: part for name, part in evidence if name in _FROM_THE_APP}
     masked = evidence.model_copy(update=map_texts(parts, mask, _NOT_FROM_THE_APP))
-    for browser in (part.browser for part in (masked, masked.base) if part and part.browser):
-        browser.link_statuses = {mask(route): status for route, status in browser.link_statuses.items()}
+    for plain, hidden in ((evidence, masked), (evidence.base, masked.base)):
+        if plain and plain.browser and hidden and hidden.browser:
+            statuses = plain.browser.link_statuses
+            hidden.browser.link_statuses = {mask(route): status for route, status in statuses.items()}
+            # A journey's id is its author's, and views and cases know the journey by it.
+            for written, run in zip(plain.browser.journeys, hidden.browser.journeys, strict=True):
+                run.id = written.id
     return masked
 
 

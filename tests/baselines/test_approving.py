@@ -11,6 +11,9 @@ from typer.testing import CliRunner
 from evaluator.baselines import approve, read_baselines
 from evaluator.cli import app
 from evaluator.errors import InputError
+from evaluator.journeys import conceal
+from evaluator.model.evidence import Evidence
+from evaluator.run_folder import EVIDENCE, read_record, write_record
 from tests.baselines.runs import contents, make_run
 
 FIRST = {"/": "red", "/orders": "red", "/old": "red"}
@@ -186,3 +189,10 @@ def test_by_default_the_latest_run_goes_where_the_configuration_says(tmp_path, m
     result = CliRunner().invoke(app, ["approve"])
     assert (result.exit_code, colours(tmp_path / kept)) == (0, SECOND)
     assert "new      /orders at 375 px" in result.output
+
+
+def test_a_route_that_is_spelt_like_a_secret_does_not_stop_an_approval(tmp_path):
+    run = make_run(tmp_path / "run", {"/": "red", "/admin": "blue"})
+    write_record(run / EVIDENCE, conceal(read_record(run / EVIDENCE, Evidence), {"USER": "admin"}))
+    approve(run, tmp_path / "kept")
+    assert colours(tmp_path / "kept") == {"/": "red", "/••••": "blue"}

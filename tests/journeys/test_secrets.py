@@ -9,9 +9,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from evaluator.journeys import Secrets
+from evaluator.journeys import Secrets, conceal
+from evaluator.model.baseline import Outcome, Screenshots
+from evaluator.model.evidence import Evidence
+from evaluator.model.journey_run import JourneyRun
 from evaluator.pipeline import Request, run
 from tests.app.apps import write
+from tests.baselines.runs import capture, drawn, seen
 from tests.browser.stage import Reply, page, serving
 
 USER, PASSWORD = "Quillon&Vex@example.com", 'tr0ub "4dor" <horse>/é'
@@ -126,3 +130,17 @@ def test_a_secret_is_masked_in_each_spelling(shown):
 def test_a_secret_is_masked_at_any_offset_of_base64(user):
     token = base64.b64encode(f"{user}:{PASSWORD}".encode()).decode()
     assert len(Secrets([PASSWORD]).mask(token)) < 20 < len(token)
+
+
+def test_a_secret_in_the_route_of_a_compared_screenshot_is_masked():
+    outcome = Outcome(id="users-quillon-375", route="/users/quillon", viewport=375, status="new", actual="a.png")
+    evidence = Evidence(screenshots=Screenshots(against="approved", outcomes=[outcome]))
+    assert "quillon" not in conceal(evidence, {"USER": "quillon"}).model_dump_json()
+
+
+def test_a_secret_that_is_a_word_of_a_journeys_id_leaves_the_id_and_its_files_alone(tmp_path):
+    journey = JourneyRun(id="log-in.admin", file="a.yaml", viewport=375, route="/admin")
+    shot = capture(tmp_path, "/", drawn(), journey=journey.id).model_copy(update={"outline": "dom/log-in.admin.json"})
+    masked = conceal(Evidence(browser=seen([shot], journeys=[journey])), {"USER": "admin"}).browser
+    assert (masked.journeys[0].id, masked.journeys[0].route) == ("log-in.admin", "/••••")
+    assert masked.captures == [shot]
