@@ -101,6 +101,22 @@ def test_a_mistake_in_a_journey_is_found_before_anything_runs(tmp_path):
     assert "pay.yaml:2:" in refusal(tmp_path, files)
 
 
+@pytest.mark.parametrize(
+    ("rule", "key", "value"), [("state-lost", "explore", "true"), ("visual-regression", "baselines", "golden")]
+)
+def test_a_check_that_nothing_would_look_for_is_refused(tmp_path, rule, key, value):
+    text = f"{FIX}  journeys: pay.yaml\n  checks: [{rule}]\n"
+    files = {"case.yaml": text, "pay.yaml": "steps: [reload]", **PARTS}
+    assert f"`{rule}` is looked for only with `config.{key}`" in refusal(tmp_path, files)
+    write(tmp_path, {"case.yaml": f"{text}config: {{{key}: {value}}}\n"})
+    assert load_case(tmp_path).spec.expected.checks == [rule]
+
+
+def test_damaged_baselines_are_a_mistake_of_the_case_and_not_of_the_agent(tmp_path):
+    files = {"case.yaml": FIX + "config: {baselines: shots}\n", "shots/manifest.json": "{", **PARTS}
+    assert "config.baselines: " in refusal(tmp_path, files)
+
+
 def test_a_fix_needs_a_folder_of_its_own(tmp_path):
     assert "folder of its own" in refusal(tmp_path, {"tax.yaml": FIX})
 

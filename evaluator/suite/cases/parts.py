@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from evaluator.baselines import read_baselines
 from evaluator.change.repository import Repository
 from evaluator.checks import all_rules
 from evaluator.errors import InputError
@@ -15,7 +16,13 @@ from evaluator.suite.cases.fingerprint import files_of
 
 _REPOSITORY = ("input", "repository")
 _JOURNEYS = ("expected", "journeys")
+_BASELINES = ("config", "baselines")
 _HIDDEN = (("expected", "golden"), ("solution", "files"))
+_NEEDED_SETTING = {
+    **dict.fromkeys(("dead-control", "missing-loading-state", "missing-validation", "state-lost"), "explore"),
+    "visual-regression": "baselines",
+}
+"""The rules that have no evidence, and so would always be met, without a key of the case's `config`."""
 
 
 class Parts:
@@ -25,13 +32,18 @@ class Parts:
         self._folder = folder
 
     def problems(self) -> Iterator[Problem]:
-        for location in (_REPOSITORY, _JOURNEYS, *_HIDDEN, ("config", "baselines")):
+        for location in (_REPOSITORY, _JOURNEYS, *_HIDDEN, _BASELINES):
             if (path := self.path(*location)) and (fault := self._fault(location, path)):
                 yield self._problem(location, f"`{self._at(*location)}` {fault}.")
         try:
             self.commit()
         except InputError as error:
             yield self._problem(("input", "commit"), str(error))
+        if (path := self.path(*_BASELINES)) and not self._fault(_BASELINES, path):
+            try:
+                read_baselines(path)
+            except InputError as error:
+                yield self._problem(_BASELINES, str(error))
         if self._at("expected", "within") and not self._at("expected", "baseline"):
             yield self._problem(("expected", "within"), "there is no `baseline` to hold the work against.")
         yield from self._rule_problems()
@@ -90,6 +102,8 @@ class Parts:
             elif location[1] == "checks" and rules[rule].dimension in APP_DIMENSIONS and not self._at(*_JOURNEYS):
                 message = f"`{rule}` is found in the browser, which only a case with `journeys` opens."
                 yield Problem(self._source.line(*location), message)
+            elif location[1] == "checks" and (key := _NEEDED_SETTING.get(rule)) and not self._at("config", key):
+                yield Problem(self._source.line(*location), f"`{rule}` is looked for only with `config.{key}`.")
 
     def _at(self, *location: str) -> Any:
         value = self._data
