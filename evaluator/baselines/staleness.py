@@ -14,5 +14,7 @@ def was_looked_for(subject: Subject, seen: BrowserEvidence) -> bool:
     if subject.signed_in and not any(capture.signed_in for capture in seen.captures):
         return False
     views = [view for view in seen.views if view.purpose == "load" and view.route == subject.route]
+    if seen.out_of_time and not views:
+        return False  # The page that links to it may not have been reached.
     has_failed = any(view.trouble or (view.status or 200) >= 500 for view in views)
     return not has_failed and not any(subject.route in gap.routes for gap in seen.gaps)

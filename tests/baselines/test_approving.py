@@ -196,3 +196,8 @@ def test_a_route_that_is_spelt_like_a_secret_does_not_stop_an_approval(tmp_path)
     write_record(run / EVIDENCE, conceal(read_record(run / EVIDENCE, Evidence), {"USER": "admin"}))
     approve(run, tmp_path / "kept")
     assert colours(tmp_path / "kept") == {"/": "red", "/••••": "blue"}
+
+
+def test_a_run_that_was_out_of_time_prunes_no_page_that_it_did_not_load(tmp_path, folder):
+    approval = approve(make_run(tmp_path / "short", {"/": "red"}, out_of_time=True), folder, prune=True)
+    assert (approval.pruned, sorted(colours(folder))) == ([], ["/", "/old", "/orders"])
