@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from evaluator.baselines.comparing import Comparer, why_incomparable
@@ -15,6 +14,7 @@ from evaluator.model.baseline import Capture, Manifest, Subject
 from evaluator.model.config import Matching
 from evaluator.model.evidence import BrowserEvidence, Evidence
 from evaluator.model.run import RunRecord
+from evaluator.model.setting import fits_stars
 from evaluator.run_folder import EVIDENCE, RUN, read_record
 
 _EXAMPLES = 6
@@ -56,9 +56,7 @@ class _Choice:
 
 def _is_called(subject: Subject, pattern: str) -> bool:
     names = [subject.id, *([subject.name, subject.journey] if subject.name else [subject.route])]
-    # Only `*` is a wildcard: brackets and question marks are common in routes.
-    literal = pattern.replace("[", "[[]").replace("?", "[?]")
-    return any(name and fnmatchcase(name, literal) for name in names)
+    return any(name and fits_stars(name, pattern) for name in names)
 
 
 def approve(

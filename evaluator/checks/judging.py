@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 from evaluator.checks.identity import steady
 from evaluator.checks.registry import all_rules as all_rules
@@ -18,6 +17,7 @@ from evaluator.model.evidence import Evidence
 from evaluator.model.finding import Finding, IgnoredFinding
 from evaluator.model.page import Step
 from evaluator.model.scorecard import APP_DIMENSIONS
+from evaluator.model.setting import fits_stars
 
 SMALLEST_COMMON_PHONE = 360
 MAX_RELATED = 20
@@ -72,10 +72,7 @@ def try_rule(rule: Rule, evidence: Evidence, policy: Policy) -> Iterator[Case]:
 
 def _matches(entry: Ignore, rule: Rule, sighting: Sighting) -> bool:
     def fits(pattern: str | None, text: str | None) -> bool:
-        # Only `*` is a wildcard: brackets and question marks are common in selectors and routes.
-        return pattern is None or (
-            text is not None and fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
-        )
+        return pattern is None or (text is not None and fits_stars(text, pattern))
 
     return (
         entry.rule == rule.name

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evaluator.model.config import Setting, Text, Whole
-from evaluator.model.journey_targets import Names, Naming, On, Written
+from evaluator.model.journey_targets import Names, Naming, On, Written, as_list
 
 _HttpMethod = Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"]
 _STATUS = r"[1-5]([0-9]{2}|xx)"
@@ -14,7 +14,7 @@ _FILE_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,79}"
 
 
 def _methods(value: Any) -> Any:
-    return [one.upper() if isinstance(one, str) else one for one in (value if isinstance(value, list) else [value])]
+    return [one.upper() if isinstance(one, str) else one for one in as_list(value)]
 
 
 def _status(status: str) -> str:

@@ -1,6 +1,7 @@
 """What the files that users write are made of."""
 
 import re
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import Annotated, Any
 
@@ -13,6 +14,11 @@ _HOST = re.compile(r"((\*\.)?[\w-]+(\.[\w-]+)*\.?|\[[\da-f:.]+\])(:(?P<port>[0-9
 def not_boolean(value: Any) -> Any:
     """Pydantic takes `true` for 1. As text it is refused like any other word."""
     return str(value).lower() if isinstance(value, bool) else value
+
+
+def fits_stars(text: str, pattern: str) -> bool:
+    """Only `*` is a wildcard: brackets and question marks are common in selectors and routes."""
+    return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
 
 
 def _inside_app(folder: str) -> str:
