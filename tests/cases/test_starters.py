@@ -5,11 +5,16 @@ from collections import Counter
 
 import pytest
 
-from evaluator.suite.attempt import validate_case
+from evaluator.suite.agents import find_agent
+from evaluator.suite.attempt import Validation, attempt
 from evaluator.suite.cases import load_case, load_cases
 from tests.cases.attempts import STARTERS
 
 CASES = load_cases(STARTERS)
+
+
+def validate_case(case, out):
+    return Validation(case, *(attempt(case, find_agent(name), out / name) for name in ("reference", "noop")))
 
 
 def marked(case):

@@ -2,6 +2,6 @@
 
 from evaluator.suite.attempt.attempting import attempt, check_machine
 from evaluator.suite.attempt.expectations import unmet
-from evaluator.suite.attempt.validating import Validation, validate_case
+from evaluator.suite.attempt.validating import Validation
 
-__all__ = ["Validation", "attempt", "check_machine", "unmet", "validate_case"]
+__all__ = ["Validation", "attempt", "check_machine", "unmet"]

@@ -1,13 +1,8 @@
 """Whether a case can tell good work from none."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from evaluator.model.case_attempt import Attempt
-from evaluator.progress import Progress, silent
-from evaluator.sandbox import Backend
-from evaluator.suite.agents import find_agent
-from evaluator.suite.attempt.attempting import attempt
 from evaluator.suite.attempt.expectations import CHECK, HIDDEN_TESTS, JOURNEY, NOTHING_CHANGED
 from evaluator.suite.cases import Case
 
@@ -35,10 +30,3 @@ class Validation:
         if own and all(one.met for one in own):
             problems.append(f"The untouched fixture already meets {', '.join(f'`{one.name}`' for one in own)}.")
         return list(dict.fromkeys(problems))
-
-
-def validate_case(case: Case, out: Path, backend: Backend = Backend.AUTO, *, progress: Progress = silent) -> Validation:
-    reference, untouched = (
-        attempt(case, find_agent(name), out / name, backend, progress=progress) for name in ("reference", "noop")
-    )
-    return Validation(case, reference, untouched)
