@@ -117,6 +117,12 @@ def test_damaged_baselines_are_a_mistake_of_the_case_and_not_of_the_agent(tmp_pa
     assert "config.baselines: " in refusal(tmp_path, files)
 
 
+def test_the_evidence_of_an_earlier_run_in_the_suites_folder_holds_no_case(tmp_path):
+    run = "artifacts/suite-1/cases/notes/1/agent-eval-1"
+    write(tmp_path, {"slow.yaml": TRIAGE, f"{run}/agent-scorecard.json": "{}", f"{run}/journeys/a.yaml": "steps: []"})
+    assert [case.id for case in load_cases(tmp_path)] == ["slow"]
+
+
 def test_a_fix_needs_a_folder_of_its_own(tmp_path):
     assert "folder of its own" in refusal(tmp_path, {"tax.yaml": FIX})
 

@@ -9,6 +9,7 @@ from evaluator.config_file import CONFIG_NAMES
 from evaluator.errors import InputError
 from evaluator.files import Problem, YamlFile
 from evaluator.model.case import CASE_VERSION, KINDS, TriageCase
+from evaluator.run_folder import SCORECARD
 from evaluator.suite.cases.case import Case
 from evaluator.suite.cases.fingerprint import files_of, fingerprint
 
@@ -55,6 +56,8 @@ def _find_files(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Pa
             raise InputError(f"{path} has both {own[0].name} and {own[1].name}. Keep one.")
         yield own[0]
         return
+    if path / SCORECARD in entries:
+        return  # The evidence of an earlier run, whose YAML files are journeys.
     above |= {path.resolve()}
     for entry in entries:
         if entry.name.startswith((".", "_")) or entry.name in (ARCHIVE, "node_modules", *CONFIG_NAMES):
