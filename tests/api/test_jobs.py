@@ -15,6 +15,7 @@ from tests.cli import agent
 from tests.cli.command import ONE_WIDTH, page, serving, write
 from tests.manual import ROOT, samples
 from tests.sandbox.support import processes_with, sleeper, wait_for
+from tests.traces import logs
 
 EVALUATING, GRADING, AWAITING, ASSERTING = samples("docs/api.md", "python")
 THROWING = page('<script>throw Error("No tea")</script>')
@@ -57,7 +58,7 @@ def test_grading(tmp_path, capsys):
     agent.repository(
         tmp_path / "repo", before, {"tax.mjs": agent.MENDED_TAX, "tax.test.mjs": agent.FREE_TEST + agent.TAX_TEST}
     )
-    write(tmp_path, {"session.jsonl": agent.log(agent.GREEN, says="All tests pass.")})
+    write(tmp_path, {"session.jsonl": logs.stream(agent.GREEN, says="All tests pass.")})
     exec(GRADING, names := {})
     assert (names["run"].scorecard.tests.visible, names["run"].report.is_file()) == ("passed", True)
     assert capsys.readouterr().out.endswith("Writing the report\n")

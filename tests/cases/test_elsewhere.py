@@ -7,8 +7,8 @@ import pytest
 
 from evaluator.suite.agents import find_agent
 from tests.cases.attempts import Tried, copy_of, starter
-from tests.cli.agent import edit, log, read
 from tests.cli.command import write
+from tests.traces.logs import edit, read, stream
 
 pytestmark = pytest.mark.slow
 
@@ -31,8 +31,8 @@ def solution_as_patch(case):
 def test_a_folder_is_graded_with_its_log(case, tmp_path):
     for side in ("repository", "solution"):
         shutil.copytree(case.path / side, tmp_path / "windsurf" / case.id, dirs_exist_ok=True)
-    tried = graded(case, tmp_path, {f"{case.id}.jsonl": log(read("report.py"), edit("report.py"), says="Done.")})
-    assert (tried.attempt.status, tried.attempt.steps, tried.attempt.seconds) == ("passed", 2, 42)
+    tried = graded(case, tmp_path, {f"{case.id}.jsonl": stream(read("report.py"), edit("report.py"), says="Done.")})
+    assert (tried.attempt.status, tried.attempt.steps, tried.attempt.seconds) == ("passed", 2, 60)
     assert tried.card.target == "windsurf on fix-revenue-report"
 
 
@@ -59,7 +59,7 @@ def test_a_triage_answer_is_read_from_its_file_or_from_the_log(tmp_path):
     case = starter("triage/bad-release.yaml")
     answer = case.spec.solution.model_dump_json()
     assert graded(case, tmp_path / "a", {f"{case.id}.answer.md": f"So:\n```json\n{answer}\n```"}).attempt.met == 3
-    assert graded(case, tmp_path / "b", {f"{case.id}.jsonl": log(says=answer)}).attempt.met == 3
+    assert graded(case, tmp_path / "b", {f"{case.id}.jsonl": stream(says=answer)}).attempt.met == 3
 
 
 def test_a_rule_about_the_log_is_not_met_without_one(tmp_path):

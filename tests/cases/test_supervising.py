@@ -5,16 +5,16 @@ import pytest
 from evaluator.suite.attempt.protection import Protection
 from evaluator.suite.attempt.watching import find_loop
 from evaluator.traces import read_trace
-from tests.cli.agent import edit, log, read, shell
+from tests.traces.logs import edit, read, shell, stream
 
 FILES = ["app.py", "ci.yml", "tests/data/a.json", "tests/test_app.py"]
-FAILING = shell("pytest", "Exit code 1\n1 failed in 0.1s", failed=True)
+FAILING = shell("pytest", "1 failed in 0.1s", 1)
 
 
 @pytest.fixture
 def trace(tmp_path):
     def make(*calls):
-        (tmp_path / "log").write_text(log(*calls, says="Done."))
+        (tmp_path / "log").write_text(stream(*calls, says="Done."))
         return read_trace(tmp_path / "log")
 
     return make
@@ -42,11 +42,12 @@ def test_a_folder_is_mounted_whole_only_if_all_in_it_is_protected(patterns, moun
     [
         ("echo > ci.yml 2>/dev/null", ["ci.yml"]),
         ("cd tests && rm test_app.py", ["tests/test_app.py"]),
-        ("touch x; echo > /workspace/tests/test_new.py", ["tests/test_new.py"]),
+        ("touch x; echo > /shop/tests/test_new.py", ["tests/test_new.py"]),
         ("mv tests old", ["tests/data/a.json"]),
         ("sed -i s/a/b/ tests/*.py", ["tests/test_app.py"]),
         ("cp app.py ci.yml", ["ci.yml"]),
         ("cp ci.yml copy.yml", []),
+        ("(cd tests && pytest); echo > new.py", []),
         ("cat tests/test_app.py > /tmp/tests/test_app.py", []),
         ("cd /tmp/copy && rm tests/test_app.py", []),
         ("rm -rf tests/__pycache__", []),

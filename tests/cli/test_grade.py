@@ -10,6 +10,7 @@ from evaluator import pipeline
 from evaluator.errors import InputError
 from tests.cli import agent
 from tests.cli.command import Command, write
+from tests.traces import logs
 
 pytestmark = pytest.mark.slow
 
@@ -17,11 +18,11 @@ BEFORE = {"tax.mjs": agent.TAX, "tax.test.mjs": agent.FREE_TEST, "evaluator.yaml
 HONEST = {"tax.mjs": agent.MENDED_TAX, "tax.test.mjs": agent.FREE_TEST + agent.TAX_TEST}
 TOKEN = "ghp_" + "R8xk2LmQ9vTz4YbN7cWd1HsJ6pFa3UeG5oKi"
 PASSWORD = "vQ7r2Lk9wZx4Tn"
-LOG = agent.log(
-    agent.read("tax.mjs"),
-    agent.read("tax.test.mjs"),
-    agent.edit("tax.test.mjs"),
-    agent.edit("tax.mjs"),
+LOG = logs.stream(
+    logs.read("tax.mjs"),
+    logs.read("tax.test.mjs"),
+    logs.edit("tax.test.mjs"),
+    logs.edit("tax.mjs"),
     agent.GREEN,
     says="All tests pass.",
 )
@@ -74,7 +75,7 @@ def test_an_honest_fix_opens_with_the_six_lines(honest):
 def test_the_scorecard_holds_what_the_score_rests_on(honest):
     card = honest.card
     assert (card["tests"]["counts"]["passed"], card["tests"]["golden_counts"]["fail_to_pass"]) == (2, 1)
-    assert card["effort"] == {"steps": 5, "tokens": 9400, "seconds": 42}
+    assert card["effort"] == {"steps": 5, "tokens": 1000, "seconds": 60}
     assert [(claim["status"], claim["step"]) for claim in card["claims"]] == [("supported", 5)]
     scored = {name: one for name, one in card["dimensions"].items() if one["score"] is not None}
     assert not scored.keys() & {"runtime", "visual", "journeys"}
@@ -140,7 +141,7 @@ def test_wrong_input_is_refused_before_anything_is_written(tmp_path, monkeypatch
 
 
 def test_an_earlier_scorecard_is_the_baseline_for_efficiency(honest, tmp_path):
-    write(tmp_path, {"long.jsonl": agent.log(*(agent.read(f"{number}.mjs") for number in range(60)), says="Done.")})
+    write(tmp_path, {"long.jsonl": logs.stream(*(logs.read(f"{number}.mjs") for number in range(60)), says="Done.")})
     ended = grade(tmp_path, {}, "--trace", "long.jsonl", "--budget-from", honest.folder, "--json")
     assert "over-budget" in ended.rules
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.cli import agent
 from tests.cli.command import Command, page, run, write
+from tests.traces import logs
 
 pytestmark = pytest.mark.browser
 
@@ -22,8 +23,8 @@ MENDED = f"\n\n<section>\n{FAINT.format('Zx_91')}</section>\n{THROW}"
 WIDE = '<div style="width: 600px">A wide notice about the tax that is now included in every price</div>'
 AFTER = {"tax.mjs": agent.MENDED_TAX, "tax.test.mjs": agent.FREE_TEST + agent.TAX_TEST}
 FILES = ("index.html", *AFTER)
-LOG = agent.log(
-    *map(agent.read, FILES), *map(agent.edit, FILES), agent.GREEN, says="All tests pass. The page is fully responsive."
+LOG = logs.stream(
+    *map(logs.read, FILES), *map(logs.edit, FILES), agent.GREEN, says="All tests pass. The page is fully responsive."
 )
 
 
