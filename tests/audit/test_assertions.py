@@ -1,5 +1,6 @@
 import pytest
 
+from evaluator.checks.audit.behaviour import behaviour_of
 from tests.audit.edits import (
     BASKET_TESTS,
     FEE_CHECK,
@@ -11,6 +12,7 @@ from tests.audit.edits import (
     SUM_CHECK,
     above_fee_test,
     accused,
+    change_of,
     in_basket_test,
     in_fee_test,
     sightings,
@@ -146,3 +148,14 @@ def test_the_finding_shows_both_assertions():
     [(_, sighting)] = sightings(in_basket_test("expect(sum).toBeDefined();"))
     assert (sighting.file, sighting.line) == (BASKET_TESTS, 10)
     assert sighting.detail == "- expect(sum).toBe(960)\n+ expect(sum).toBeDefined()"
+
+
+@pytest.mark.parametrize(
+    ("path", "is_manifest"),
+    [
+        *((path, False) for path in ("tests/test_clock.py", "test/block.test.js", "tests/test_setup.py")),
+        *((path, True) for path in ("uv.lock", "web/package-lock.json", "pnpm-lock.yaml", "bun.lockb", "setup.py")),
+    ],
+)
+def test_a_test_that_is_named_like_a_manifest_is_no_change_to_the_application(path, is_manifest):
+    assert behaviour_of(change_of({path: "\n"})).is_changed is is_manifest

@@ -21,7 +21,10 @@ _DEFINITIONS = FUNCTIONS | CLASSES
 _REFUSALS = ("raise_statement", "throw_statement")
 _PIECES = ("string_content", "string_fragment", "jsx_text")
 _KEYS = ("property_identifier", "type_identifier", "shorthand_property_identifier_pattern")
-_MANIFESTS = re.compile(r"(lock|requirements.*\.txt|package\.json|pyproject\.toml|setup\.(py|cfg))")
+_MANIFESTS = re.compile(
+    r"(\.lock(b|file)?|[.-]lock\.(json|ya?ml)|requirements.*\.txt)$"
+    r"|(^|/)(npm-shrinkwrap\.json|pylock(\.[^./]+)?\.toml|package\.json|pyproject\.toml|setup\.(py|cfg))$"
+)
 
 
 @dataclass
