@@ -7,6 +7,8 @@ from functools import cache
 
 from pathspec import GitIgnoreSpec
 
+from evaluator.files import is_evidence
+
 GENERATED_FOLDERS = frozenset(
     {
         *("node_modules", "bower_components", ".pnpm-store", ".next", ".nuxt", ".svelte-kit", ".astro", ".angular"),
@@ -80,7 +82,7 @@ class IgnoreRules:
 
 def is_left_out(path: str, base: IgnoreRules, own: IgnoreRules, *, is_folder: bool) -> bool:
     name = posixpath.basename(path)
-    if name in _PERSONAL or (is_folder and (name in GENERATED_FOLDERS or name.startswith("agent-eval-"))):
+    if name in _PERSONAL or (is_folder and (name in GENERATED_FOLDERS or is_evidence(name))):
         return True
     # A rule that the change took away no longer counts, as in git.
     is_known = base.ignore(path, is_folder=is_folder) or _USUALLY_IGNORED.match_file(name + ("/" if is_folder else ""))

@@ -13,7 +13,7 @@ from evaluator.change.snapshot import snapshot
 from evaluator.change.store import EXECUTABLE, FILE, LARGEST_TEXT, Store, Tree, open_store
 from evaluator.change.working_tree import list_working_tree
 from evaluator.errors import InputError
-from evaluator.masking import mask
+from evaluator.masking import key_lines, mask
 from evaluator.model.base import Gap
 from evaluator.model.change import Change, Commit
 from evaluator.syntax.roles import Role, role_of
@@ -47,7 +47,10 @@ def read_change(repo: Path, base_ref: str, *, exclude: Sequence[Path] = ()) -> R
         change = _read(store, base, head, new, tree, list(listing.files))
         change.generated = {_relative(store, folder): count for folder, count in listing.generated.items()}
         change.gaps += _divergence(store, base_ref, base, head)
-        return Reading(change, mask(patch(store, base, new)))
+        # A hunk may show lines of a key with neither of its ends.
+        keys = [line for file in change.files for text in (file.before, file.after) for line in key_lines(text or "")]
+        note_and_mask(change)
+        return Reading(change, mask(patch(store, base, new), keys))
 
 
 def read_commits(repo: Path, base_ref: str, head_ref: str) -> Change:
@@ -56,7 +59,9 @@ def read_commits(repo: Path, base_ref: str, head_ref: str) -> Change:
     base, head = repository.commit(base_ref), repository.commit(head_ref)
     with open_store(repository, base) as store:
         tree = store.tree(head, repository.prefix)
-        return _read(store, base, head, head, tree, list(tree))
+        change = _read(store, base, head, head, tree, list(tree))
+    note_and_mask(change)
+    return change
 
 
 def _read(store: Store, base: str, head: str, new: str, tree: Tree, paths: list[str]) -> Change:
@@ -80,7 +85,6 @@ def _read(store: Store, base: str, head: str, new: str, tree: Tree, paths: list[
     sizes = {name: entry.size for name, entry in unchanged.items() if entry.mode in (FILE, EXECUTABLE)}
     change.context = choose_context(files, sizes, read)
     change.gaps = _gaps(change, len(history))
-    note_and_mask(change)
     return change
 
 

@@ -38,4 +38,6 @@ PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?P<body>(?:[^-]|-(?!----)){60,14000}?)(?:-?-----END|\Z)"
 )
 """A diff that removes the key puts a sixth dash before its last line."""
-KEY_LINE = re.compile(r"[A-Za-z0-9+/]{16,}=*")
+KEY_EDGE = re.compile(r"-----(?P<edge>BEGIN|END) [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----")
+KEY_LINE = re.compile(r"[A-Za-z0-9/][A-Za-z0-9+/]{15,}=*")
+"""A plus at its start is left out, since it may be a diff's."""

@@ -2,16 +2,19 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, takewhile
 
 from evaluator.masking.dummies import is_public_token, is_stand_in
-from evaluator.masking.issued import ISSUED, KEY_LINE, PRIVATE_KEY
+from evaluator.masking.issued import ISSUED, KEY_EDGE, KEY_LINE, PRIVATE_KEY
 from evaluator.masking.named import Span, header_values, login_passwords, named_values, signing_arguments, url_passwords
 
 _PRIVATE = "private key"
 _SHORTEST_KEY_BODY = 60
+_LONGEST_KEY_BODY = 14000
+_ONLY_BASE64 = re.compile(r"[^A-Za-z0-9]*+[A-Za-z0-9+/]++[^A-Za-z0-9]*+")
+"""A line of a key's body, with a diff's sign or a string's quotes around it."""
 _BY_PLACE = (named_values, login_passwords, signing_arguments, header_values, url_passwords)
 _FIREBASE = re.compile(r"authDomain|firebase|maps\.googleapis", re.IGNORECASE)
 """Google's keys for Firebase and Maps are made to be shipped to browsers."""
@@ -43,12 +46,13 @@ def find_secrets(text: str) -> list[FoundSecret]:
     return found
 
 
-def mask(text: str) -> str:
+def mask(text: str, known: Iterable[str] = ()) -> str:
     """The text with a word such as `MASKED_3fa9` for each secret, wherever its value stands.
 
     Lines keep their numbers and source still parses. Equal secrets stay equal, and others nearly always differ.
+    `known` are values that the text alone does not show to be secret.
     """
-    values: set[str] = set()
+    values = {*known, *_cut_key_lines(text)}
     for secret in find_secrets(text):
         value = text[slice(*secret.span)]
         values.update(KEY_LINE.findall(_escapes_blanked(value)) if secret.kind == _PRIVATE else [value])
@@ -59,6 +63,23 @@ def mask(text: str) -> str:
     return re.sub(
         any_value, lambda match: f"MASKED_{hashlib.sha256(match[0].encode(errors='replace')).hexdigest()[:4]}", text
     )
+
+
+def key_lines(text: str) -> set[str]:
+    """The lines of the bodies of its private keys, by which to mask an excerpt of it."""
+    return {line for _, span in _private_keys(text) for line in KEY_LINE.findall(_escapes_blanked(text[slice(*span)]))}
+
+
+def _cut_key_lines(text: str) -> Iterator[str]:
+    """Of keys of which only the start or the end is there, as in the hunk of a diff."""
+    for match in KEY_EDGE.finditer(text):
+        if match["edge"] == "BEGIN":
+            beside = text[match.end() : match.end() + _LONGEST_KEY_BODY].split("\n")[1:]
+        else:
+            beside = text[max(0, match.start() - _LONGEST_KEY_BODY) : match.start()].split("\n")[-2::-1]
+        body = KEY_LINE.findall(" ".join(takewhile(_ONLY_BASE64.fullmatch, map(_escapes_blanked, beside))))
+        if _is_key_body(body):
+            yield from body
 
 
 def _issued(text: str) -> Iterator[tuple[str, Span]]:
@@ -82,9 +103,12 @@ def _is_public(match: re.Match[str]) -> bool:
 
 def _private_keys(text: str) -> Iterator[tuple[str, Span]]:
     for match in PRIVATE_KEY.finditer(text):
-        lines = [line for line in KEY_LINE.findall(_escapes_blanked(match["body"])) if len(set(line)) > 2]
-        if any(len(line) >= _SHORTEST_KEY_BODY for line in lines):
+        if _is_key_body(KEY_LINE.findall(_escapes_blanked(match["body"]))):
             yield _PRIVATE, match.span()
+
+
+def _is_key_body(lines: list[str]) -> bool:
+    return any(len(line) >= _SHORTEST_KEY_BODY and len(set(line)) > 2 for line in lines)
 
 
 def _escapes_blanked(body: str) -> str:

@@ -1,4 +1,6 @@
+import base64
 import os
+import random
 import subprocess
 
 import pytest
@@ -230,3 +232,22 @@ def test_a_large_repository_keeps_what_is_related_to_the_change(tmp_path):
 
     assert {"z/tax.py", "zz/more/test_totals.py", "z/deep/ruff.toml"} <= context.keys()
     assert sum(map(len, context.values())) < 3 << 20
+
+
+def test_a_hunk_from_the_middle_of_a_private_key_is_masked(tmp_path):
+    body = [base64.b64encode(random.Random(number).randbytes(48)).decode() for number in range(21)]
+    key = "\n".join(["-----BEGIN " + "PRIVATE KEY-----", *body[:20], "-----END PRIVATE KEY-----\n"])
+    repo = make_repo(tmp_path, {"server.pem": key}, {"server.pem": key.replace(body[10], body[20])})
+
+    patch = read_change(repo, "HEAD").patch
+
+    assert "PRIVATE KEY" not in patch
+    assert patch.count("MASKED_") >= 8
+    assert not any(line[8:] in patch for line in body)
+
+
+def test_the_evidence_of_any_command_is_no_part_of_the_change(tmp_path):
+    evidence = ["agent-eval-1", *(f"{kind}-20260101-120000-ab12" for kind in ("comparison", "suite", "validation"))]
+    after = {f"results/{name}/index.html": "" for name in [*evidence, "comparison-table"]}
+
+    assert list(statuses(make_repo(tmp_path, {"a.py": ""}, after))) == ["results/comparison-table/index.html"]

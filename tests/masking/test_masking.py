@@ -121,6 +121,20 @@ def test_a_private_key_is_masked_on_either_side_of_a_diff(sign):
     assert not any(line in masked for line in PEM[1:-1])
 
 
+@pytest.mark.parametrize("sign", "+- ")
+@pytest.mark.parametrize("shown", [PEM[1:], PEM[:-1]], ids=["end", "start"])
+def test_a_hunk_with_one_end_of_a_private_key_is_masked_and_keeps_its_signs(shown, sign):
+    hunk = "".join(f"{sign}{line}\n" for line in shown)
+    masked = mask(f"@@ -5,3 +5,3 @@\n{hunk}@@ -40 +40 @@\n ----- notes -----\n")
+    assert not any(line in masked for line in PEM[1:-1])
+    assert masked.count(f"\n{sign}MASKED_") == 2
+
+
+def test_the_end_of_a_certificate_is_not_masked():
+    hunk = f" {PEM[1]}\n -----END CERTIFICATE-----\n"
+    assert mask(hunk) == hunk
+
+
 def test_a_value_is_masked_wherever_it_stands_and_secrets_stay_apart():
     first, second, echo = mask(f"API_KEY={HEX}\nAPI_KEY={noise(33)}\n{HEX}").split("\n")
     assert first == f"API_KEY={echo}" != second
