@@ -3,6 +3,7 @@
 import posixpath
 import re
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evaluator.app.managers import choose_manager
@@ -21,9 +22,13 @@ _PYTHON = re.compile(r"\b(?:python[\d.]*|py\.?test|coverage run)\b")
 _NODE = re.compile(r"\b(?:node|npm|npx|pnpm|yarn|bun|vitest|jest|mocha|tsx)\b")
 _FOLDER = re.compile(r"""(?:\bcd|\s--prefix|\s--dir|\s--cwd|\s-C)[ =]+(?:'([^']+)'|"([^"]+)"|([^\s;&|)]+))""")
 _SCRIPT_NAME = re.compile(r"\b(?:npm|pnpm|yarn|bun)\b([^;&|\n]*)")
+_WITH = re.compile(r"""(--with(?:-requirements)?|-w)[ =]((?:'[^']*'|"[^"]*"|[^\s'"\\;&|])+) +""")
+_BETWEEN_PACKAGES = re.compile(r",\s*(?=[A-Za-z])(?![^\[]*\])")
+"""A comma also parts the extras of one package, and the bounds of its version."""
 _OWN_ENVIRONMENT = re.compile(
     r"\b(?:uv|poetry|pipenv|pdm) run "
-    r"(?:--(?:frozen|locked|no-sync|dev|all-extras|all-groups|(?:extra|group)[ =]\S+)? )*"
+    r"(?:--(?:frozen|locked|no-sync|no-project|isolated|dev|all-extras|all-groups|(?:extra|group)[ =]\S+)? "
+    rf"|{_WITH.pattern})*"
     r"|(?<![^\s(;&])(?:source|\.) [\w./-]*\bv?env/bin/activate *(?:&&|;) *"
     r"|\S*\bv?env/bin/(?=py)"
 )
@@ -38,6 +43,8 @@ class Suite:
     """That, and the scripts of package.json, shell scripts and Makefiles that it calls."""
     folders: list[Source]
     """Those in which it runs."""
+    packages: tuple[str, ...] = ()
+    """What `uv run --with` asks for, as arguments for `pip install`."""
 
     @classmethod
     def of(cls, source: Source, command: str) -> "Suite":
@@ -48,7 +55,7 @@ class Suite:
             folders += [folder for folder in dict.fromkeys(named) if folder not in folders]
             called = (each for folder in folders for each in _called(folder, text))
             texts += [each for each in dict.fromkeys(called) if each and each not in texts]
-        return cls(script, "\n".join(texts), folders)
+        return cls(script, "\n".join(texts), folders, tuple(_asked_with(command, folders)))
 
     @property
     def runners(self) -> list[Runner]:
@@ -64,6 +71,17 @@ class Suite:
 
     def names(self, path: str) -> bool:
         return posixpath.basename(path) in self.text
+
+
+def _asked_with(command: str, folders: list[Source]) -> Iterator[str]:
+    for way_in in _OWN_ENVIRONMENT.finditer(command):
+        for option, written in _WITH.findall(way_in[0]):
+            value = re.sub(r"""(['"])(.*?)\1""", r"\2", written)
+            if option == "--with-requirements":
+                folder = next((one for one in reversed(folders) if one.has(value)), folders[0])
+                yield "-r" + posixpath.join(folder.folder, value)
+            else:
+                yield from filter(None, _BETWEEN_PACKAGES.split(value))
 
 
 def _called(folder: Source, text: str) -> list[str]:

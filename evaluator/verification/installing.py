@@ -96,6 +96,7 @@ class Installer:
 
     def _python_needs(self) -> list[str]:
         wanted = [need for project in self._projects for need in python_needs.needs(project)]
+        wanted += self._suite.packages
         if PYTEST in self._suite.runners:
             plugins = (python_needs.pytest_plugins(project, self._suite.text) for project in self._projects)
             wanted += ["pytest", *(plugin for each in plugins for plugin in each)]

@@ -74,6 +74,21 @@ def test_the_way_into_an_environment_that_is_not_copied_is_dropped(tmp_path, com
     assert Suite.of(Source(tmp_path), command).script == script
 
 
+@pytest.mark.parametrize(
+    ("options", "packages"),
+    [
+        ("--with httpx", ("httpx",)),
+        ("--frozen --with=httpx,roman -w attrs --", ("httpx", "roman", "attrs")),
+        ("--no-project --with 'httpx[http2,cli]>=0.27,<1'", ("httpx[http2,cli]>=0.27,<1",)),
+        ("--with-requirements more.txt", ("-rapi/more.txt",)),
+    ],
+)
+def test_the_packages_that_uv_is_to_run_with_are_noted(tmp_path, options, packages):
+    suite = Suite.of(Source(write(tmp_path, {"api/more.txt": ""})), f"cd api && uv run {options} pytest -w own -q")
+
+    assert (suite.script, suite.packages) == ("cd api && pytest -w own -q", packages)
+
+
 def test_a_dot_file_does_not_make_a_nameless_lack_the_projects_own():
     """`PackageNotFoundError` names no module, and calls for the install of the project itself."""
     excuses = Excuses(Change(base="0" * 40, paths=[".gitignore", "calc.py"]))

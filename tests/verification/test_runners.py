@@ -172,3 +172,14 @@ def test_a_python_package_is_installed_once_and_follows_the_tree(tmp_path):
 
     assert outcomes(evidence) == {"test_six": ("failed", "passed")}
     assert (tmp_path / "run/logs/tests-install.log").read_text().count("$ pip install") == 1
+
+
+@pytest.mark.build
+def test_a_package_that_uv_is_to_run_with_is_installed(tmp_path):
+    test = "import calc\nfrom importlib.metadata import version\n"
+    test += "def test_six():\n    assert (calc.double(3), version('roman')) == (6, '4.1')\n"
+    after = {"calc.py": PYTHON_FIX, "test_calc.py": test}
+
+    evidence = verified(tmp_path, {"calc.py": PYTHON_BUG}, after, "uv run --with roman==4.1 pytest")
+
+    assert outcomes(evidence) == {"test_six": ("failed", "passed")}
