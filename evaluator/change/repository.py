@@ -44,6 +44,19 @@ class Repository:
     def head(self) -> str | None:
         return self._find("HEAD")
 
+    @property
+    def branch(self) -> str | None:
+        """The one that is checked out, even if it has no commit yet."""
+        return self._ask("symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/") or None
+
+    @property
+    def default_branch(self) -> str:
+        """The remote's, or else a usual one that exists."""
+        if remote := self._ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
+            return remote.removeprefix("refs/remotes/origin/")
+        known = {self.branch, *self._ask("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()}
+        return next((name for name in ("main", "master", "trunk") if name in known), "main")
+
     def commit(self, ref: str) -> str:
         """The id of the commit that a ref names. As for `git checkout`, `main...` is where HEAD left `main`."""
         if ref.endswith("...") and self.head:
@@ -64,6 +77,12 @@ class Repository:
             return git(self.git_dir, "config", "--type=bool", "--get", setting).strip() == b"true"
         except GitError:
             return False
+
+    def _ask(self, *arguments: str) -> str:
+        try:
+            return git(self.git_dir, *arguments).decode(errors="replace").strip()
+        except GitError:
+            return ""
 
     def _fork_point(self, ref: str) -> str:
         other = self.commit(ref)

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from evaluator.change.git import git
 from evaluator.change.repository import Repository
 from evaluator.ci.places import repository_root
 from evaluator.config_file import CONFIG_NAMES
@@ -83,12 +82,6 @@ def _write(template: str, paths: list[Path], values: dict[str, str]) -> Starter:
 
 
 def _default_branch(root: Path) -> str:
-    """The remote's, or else a usual one that exists."""
     with suppress(InputError):
-        git_dir = Repository.around(root).git_dir
-        refs = ["refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master"]
-        for ref in refs:
-            form = "%(symref:lstrip=3)" if ref.endswith("HEAD") else "%(refname:lstrip=2)"
-            if name := git(git_dir, "for-each-ref", f"--format={form}", ref).decode(errors="replace").strip():
-                return name
+        return Repository.around(root).default_branch
     return "main"

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from evaluator.change.git import git
 from evaluator.change.repository import Repository
 from evaluator.errors import EvaluatorError
 from evaluator.model.suite_delta import Origin
@@ -34,20 +33,9 @@ def find_origin(
 def _of_checkout(folder: Path) -> Origin:
     try:
         repository = Repository.around(folder)
-        commit = repository.head
+        commit, branch, main = repository.head, repository.branch, repository.default_branch
     except EvaluatorError:
         return Origin()
-
-    def ask(*arguments: str) -> str:
-        with suppress(EvaluatorError):
-            return git(repository.git_dir, *arguments).decode(errors="replace").strip()
-        return ""
-
-    branch = ask("symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/") or None
-    main = ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD").removeprefix("refs/remotes/origin/")
-    if not main:
-        known = {branch, *ask("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()}
-        main = next((name for name in ("main", "master", "trunk") if name in known), "main")
     return Origin(branch=branch, commit=commit, main=main, on_main=branch is not None)
 
 

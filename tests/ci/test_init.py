@@ -13,6 +13,8 @@ from evaluator.checks import all_rules
 from evaluator.ci import starter
 from evaluator.config_file import load_config
 from evaluator.journeys import load_journeys
+from evaluator.suite.origin import find_origin
+from tests.change.repos import git
 from tests.ci.job import ROOT
 from tests.ci.linting import actionlint
 from tests.cli import agent
@@ -74,3 +76,13 @@ def test_the_action_is_the_commit_that_was_installed_or_is_said_to_be_missing(mo
 @pytest.mark.parametrize("arguments", [["missing"], ["--action", "shop/evaluator"], ["--action", "a/b@c\nrun: x"]])
 def test_a_wrong_call_writes_nothing(arguments):
     assert (evaluator("init", *arguments).status, list(Path().iterdir())) == (2, [])
+
+
+@pytest.mark.parametrize(("remote", "expected"), [(None, "trunk"), ("release/next", "release/next")])
+def test_the_workflow_and_a_suite_agree_on_the_default_branch(tmp_path, remote, expected):
+    git(tmp_path, "init", "--initial-branch=trunk")
+    if remote:
+        git(tmp_path, "symbolic-ref", "refs/remotes/origin/HEAD", f"refs/remotes/origin/{remote}")
+    evaluator("init")
+    assert YAML(typ="safe").load(WORKFLOW)["on"]["push"]["branches"] == [expected]
+    assert find_origin(tmp_path, env={}).main == expected
