@@ -4,12 +4,14 @@ import hashlib
 import platform
 import sys
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import jinja2
 import platformdirs
 
+from evaluator.cache_folder import cache_folder
 from evaluator.errors import MachineError
 
 _FAMILIES = {
@@ -57,8 +59,14 @@ def pinned_fonts() -> Fonts:
 
 
 def _write_config(folders: list[Path]) -> Path:
+    """An `EVALUATOR_CACHE` that cannot be written stops no run."""
+    with suppress(MachineError):
+        return _write_config_in(cache_folder("fonts").absolute(), folders)
+    return _write_config_in(platformdirs.user_cache_path("holistic-evaluator") / "fonts", folders)
+
+
+def _write_config_in(cache: Path, folders: list[Path]) -> Path:
     """Named by its content and moved into place whole, so that parallel runs and other versions do not disturb it."""
-    cache = platformdirs.user_cache_path("holistic-evaluator") / "fonts"
     template = jinja2.Template(Path(__file__).with_name("fonts.conf").read_text(), autoescape=True)
     content = template.render(folders=folders, cache=cache, families=_FAMILIES).encode()
     config = cache / f"{hashlib.sha256(content).hexdigest()[:16]}.conf"
@@ -70,6 +78,6 @@ def _write_config(folders: list[Path]) -> Path:
             Path(draft.name).replace(config)
     except OSError as error:
         raise MachineError(
-            f"Cannot write to {cache}: {error.strerror}. Set XDG_CACHE_HOME to a writable folder."
+            f"Cannot write to {cache}: {error.strerror}. Set EVALUATOR_CACHE to a writable folder."
         ) from error
     return config

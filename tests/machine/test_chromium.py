@@ -43,7 +43,7 @@ def test_a_wrong_setting_is_not_passed_over(tmp_path, monkeypatch):
 
 @pytest.mark.browser
 def test_chromium_draws_with_the_pinned_fonts(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "a & b"))
+    monkeypatch.setenv("EVALUATOR_CACHE", str(tmp_path / "a & b"))
     sans = ("sans-serif", "system-ui", "ui-sans-serif", "-apple-system", "Arial", "'Segoe UI'", "Inter, serif")
     expected = {(family, "Text 1"): "Liberation Sans" for family in sans} | {
         ("serif", "Text"): "Liberation Serif",
@@ -67,3 +67,14 @@ def test_chromium_draws_with_the_pinned_fonts(tmp_path, monkeypatch):
             (font,) = session.send("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"]
             drawn[case] = font["familyName"]
     assert drawn == expected
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize(("chosen", "used"), [("own", "own"), ("file/own", "usual/holistic-evaluator")])
+def test_the_font_rules_are_kept_in_the_chosen_cache_if_it_can_be_written(tmp_path, monkeypatch, chosen, used):
+    (tmp_path / "file").touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "usual"))
+    monkeypatch.setenv("EVALUATOR_CACHE", chosen)
+    rules = pinned_fonts().env["FONTCONFIG_FILE"]
+    assert [str(file) for file in (tmp_path / used / "fonts").iterdir()] == [rules]
