@@ -52,7 +52,8 @@ def _check_size(source: Path, size: int, most_megabytes: int | None) -> None:
 
 def _is_generated(folder: Path) -> bool:
     """An earlier run's evidence, or a Python environment under any name."""
-    return is_evidence(folder.name) or any((folder / mark).exists() for mark in ("pyvenv.cfg", "conda-meta"))
+    marks = (folder / "pyvenv.cfg", folder / "conda-meta")
+    return is_evidence(folder.name) or any(map(os.path.exists, marks))  # pathlib's raises for an unreadable folder.
 
 
 def _copy_file(path: Path, copy: Path) -> None:

@@ -1,4 +1,6 @@
+import errno
 import os
+from pathlib import Path
 
 import pytest
 
@@ -58,3 +60,22 @@ def test_earlier_results_are_left_out_but_not_a_folder_of_a_like_name(app, copy,
         (folder / "report.html").touch()
     copy_app(app, copy, [])
     assert files(copy) == [f"{kind}-2024/report.html"]
+
+
+def test_a_folder_that_cannot_be_read_is_named(app, copy, monkeypatch):
+    """The refusals are played, since root may read anything."""
+    (locked := app.resolve() / "locked").mkdir()
+
+    def refusing(call, is_refused):
+        def refuse(path, **options):
+            if is_refused(Path(path)):
+                raise PermissionError(errno.EACCES, "Permission denied", str(path))
+            return call(path, **options)
+
+        return refuse
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "stat", refusing(os.stat, lambda path: path.parent == locked))
+        patch.setattr(Path, "iterdir", refusing(Path.iterdir, lambda path: path == locked))
+        with pytest.raises(InputError, match="/locked: Permission denied"):
+            copy_app(app, copy, [])
