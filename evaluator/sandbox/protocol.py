@@ -45,8 +45,6 @@ class ImageService:
     env: Mapping[str, str] = field(default_factory=dict)
     arguments: Sequence[str] = ()
     """In place of the image's `CMD`."""
-    keep: str | None = None
-    """Its volumes start empty, unless an earlier service of this sandbox had the same name here."""
 
 
 class Running(Protocol):

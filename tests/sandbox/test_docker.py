@@ -78,7 +78,7 @@ def test_an_image_without_python_serves_too(app, tmp_path, monkeypatch):
         assert "limits.memory_megabytes" in greedy.exceeded
 
 
-def test_a_service_keeps_its_volume_by_name_and_sees_nothing_of_the_app(sandbox, tmp_path):
+def test_a_service_starts_with_empty_volumes_and_sees_nothing_of_the_app(sandbox, tmp_path):
     start = ["sh", "-c", 'echo "$WORD $0" >> /data/seen; cat /data/seen; ls /sandbox 2>/dev/null; exit 4']
     import_image("service:1", changes=["VOLUME /data", f"ENTRYPOINT {json.dumps(start)}", 'CMD ["usual"]'])
 
@@ -88,9 +88,8 @@ def test_a_service_keeps_its_volume_by_name_and_sees_nothing_of_the_app(sandbox,
         )
         return (tmp_path / name).read_text().splitlines()
 
-    assert output("first", keep="cache") == ["first usual"]
-    assert output("second", keep="cache", arguments=["other"]) == ["first usual", "second other"]
-    assert output("third") == ["third usual"]
+    assert output("first") == ["first usual"]
+    assert output("second", arguments=["other"]) == ["second other"]
 
 
 def test_a_connection_that_is_not_read_holds_up_no_other(sandbox, tmp_path):

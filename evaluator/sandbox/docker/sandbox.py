@@ -46,7 +46,7 @@ class Docker(BaseSandbox):
         self._image = engine.image(options.image) if options.image else engine.combined(*names)
         self._hub_image = self._image
         self._guests = itertools.count()
-        self._kept: dict[object, Path] = {}
+        self._service_numbers = itertools.count()
         super().__init__(folder, options, cleanup)
         self.notes.append(f"Docker ran it in {' with '.join(names)}.")
 
@@ -61,10 +61,9 @@ class Docker(BaseSandbox):
         return self._watched(partial(self._start_guest, spec, hub), command.log)
 
     def start_service(self, service: ImageService) -> Running:
-        """It sees nothing of the app. Its volumes lie where the app cannot swap them for links."""
+        """It sees nothing of the app. Its volumes start empty, and lie where the app cannot swap them for links."""
         image = self._engine.image(service.image)
-        key = (service.keep, image.id) if service.keep else object()
-        data = self._kept.setdefault(key, self._folder / f"volumes-{len(self._kept)}")
+        data = self._folder / f"volumes-{next(self._service_numbers)}"
         binds = [Bind(data / str(number), volume, True) for number, volume in enumerate(image.volumes)]
         for bind in binds:
             bind.source.mkdir(parents=True, exist_ok=True)
