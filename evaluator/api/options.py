@@ -70,7 +70,7 @@ def _refuse_null(name: str, text: str) -> None:
 
 def _converted(name: str, value: Any) -> Any:
     if name in _PATHS:
-        return Path(path_text(name, value))
+        return Path(os.path.expanduser(path_text(name, value)))  # noqa: PTH111 (pathlib's raises for `~old`)
     if name in _CHOICES:
         if value not in list(_CHOICES[name]):
             raise InputError(f"`{name}` is one of {', '.join(_CHOICES[name])}, and not {value!r}.")

@@ -17,6 +17,7 @@ from evaluator.cli.github import github
 from evaluator.cli.grade import grade
 from evaluator.cli.init import init
 from evaluator.cli.merge import merge
+from evaluator.cli.options import expanding_home
 from evaluator.cli.regrade import regrade
 from evaluator.cli.run import run
 from evaluator.cli.schema import schema
@@ -26,21 +27,21 @@ from evaluator.cli.trace import trace
 from evaluator.errors import EvaluatorError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(run)
-app.command()(grade)
-app.command()(trace)
-app.command()(approve)
-app.command()(regrade)
-app.command()(compare)
-app.command()(suite)
-app.command()(merge)
-app.command()(dashboard)
+app.command()(expanding_home(run))
+app.command()(expanding_home(grade))
+app.command()(expanding_home(trace))
+app.command()(expanding_home(approve))
+app.command()(expanding_home(regrade))
+app.command()(expanding_home(compare))
+app.command()(expanding_home(suite))
+app.command()(expanding_home(merge))
+app.command()(expanding_home(dashboard))
 app.add_typer(cases, name="cases")
 app.add_typer(cache, name="cache")
-app.command()(setup)
-app.command()(init)
-app.command()(github)
-app.command()(schema)
+app.command()(expanding_home(setup))
+app.command()(expanding_home(init))
+app.command()(expanding_home(github))
+app.command()(expanding_home(schema))
 
 
 def _show_version(wanted: bool) -> None:

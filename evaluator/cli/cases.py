@@ -11,6 +11,7 @@ cases = Typer(no_args_is_help=True, rich_markup_mode=None, help="Validate a suit
 
 
 @cases.command()
+@options.expanding_home
 def validate(
     suite: suite_options.Cases,
     tags: suite_options.Tags = None,
@@ -46,6 +47,7 @@ def validate(
 
 
 @cases.command()
+@options.expanding_home
 def baseline(
     suite: suite_options.Cases,
     run: Annotated[
@@ -76,6 +78,7 @@ def baseline(
 
 
 @cases.command()
+@options.expanding_home
 def prune(
     suite: suite_options.Cases,
     history: Annotated[Path, Option(help="Where earlier runs are kept.", metavar="DIR")] = (

@@ -1,5 +1,8 @@
 """The flags that several commands take."""
 
+import os
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -40,3 +43,19 @@ Junit = Annotated[Path | None, Option(help="Also write JUnit XML.", metavar="FIL
 Sarif = Annotated[Path | None, Option(help="Also write SARIF 2.1.0, for code scanning.", metavar="FILE")]
 Reward = Annotated[Path | None, Option(help="Also write a reward.json, for Harbor and the like.", metavar="FILE")]
 Fixes = Annotated[Path | None, Option(help="Also write a fix list, to hand back to the agent.", metavar="FILE")]
+
+
+def expanding_home(command: Callable[..., None]) -> Callable[..., None]:
+    """The command, with `~` expanded in its paths. A shell leaves that of `--out=~/runs` as it is."""
+
+    @wraps(command)
+    def expanding(**flags: object) -> None:
+        command(**{name: _expanded(value) for name, value in flags.items()})
+
+    return expanding
+
+
+def _expanded(value: object) -> object:
+    if isinstance(value, list):
+        return [_expanded(item) for item in value]
+    return Path(os.path.expanduser(value)) if isinstance(value, Path) else value  # noqa: PTH111 (pathlib's raises for `~old`)
