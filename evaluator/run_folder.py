@@ -24,6 +24,7 @@ PATCH = "git-diff.patch"
 _PREFIX = "agent-eval-"
 REGRADED = "regraded-"
 """In the name of the folder of a scorecard that `regrade` wrote."""
+_WAY_TO_RUN = "regraded-from"
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,23 @@ def scorecard_file(path: Path) -> Path:
         raise
 
 
+def note_run(regraded: Path, run: Path) -> None:
+    """Leaves the way to its run's pictures beside a scorecard that was regraded into another folder."""
+    (regraded / _WAY_TO_RUN).write_bytes(os.fsencode(os.path.relpath(run.resolve(), regraded.resolve())))
+
+
+def evidence_folder(scorecard: Path) -> Path:
+    """The folder to which its paths are relative. A regraded one lies a folder below it, or has the way noted."""
+    places = list(scorecard.parents[:2])
+    with suppress(OSError):
+        places.insert(0, scorecard.parent / os.fsdecode(scorecard.with_name(_WAY_TO_RUN).read_bytes()))
+    return next((one for one in places if os.path.isfile(one / EVIDENCE)), scorecard.parent)  # noqa: PTH113 (as above)
+
+
 def names_run(path: Path) -> bool:
     """Whether it is a scorecard or a run, and no app. A folder is told by its name: an app may hold any file."""
     name = Path(os.path.abspath(path)).name  # noqa: PTH100 (a link keeps its name)
-    is_named = name.startswith((_PREFIX, REGRADED))
+    is_named = name.startswith((_PREFIX, REGRADED)) or f"-{REGRADED}" in name
     return os.path.isfile(path / SCORECARD if is_named else path)  # noqa: PTH113 (as above)
 
 

@@ -15,7 +15,7 @@ from evaluator.pipeline.request import Request
 from evaluator.pipeline.running import run
 from evaluator.progress import Progress, silent
 from evaluator.report.ranking import write_ranking
-from evaluator.run_folder import EVIDENCE, RunFolder, names_run, read_record, scorecard_file, write_record
+from evaluator.run_folder import RunFolder, evidence_folder, names_run, read_record, scorecard_file, write_record
 
 RANKING = "comparison.json"
 
@@ -93,9 +93,7 @@ def _earlier_run(request: Request) -> Run | None:
     if not names_run(place):
         return None
     file = scorecard_file(place).absolute()
-    # A regraded scorecard lies one folder below its pictures.
-    folder = next((one for one in file.parents[:2] if (one / EVIDENCE).is_file()), file.parent)
-    return Run(read_record(file, Scorecard), file.with_name("report.html"), folder)
+    return Run(read_record(file, Scorecard), file.with_name("report.html"), evidence_folder(file))
 
 
 def _names(targets: Sequence[str]) -> list[str]:

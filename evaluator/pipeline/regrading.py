@@ -11,7 +11,7 @@ from evaluator.model.run import RunRecord
 from evaluator.pipeline.publishing import Run, publish
 from evaluator.pipeline.rubric import policy_hash, rubric_hash, rules_hash
 from evaluator.pipeline.settings import read_config, with_flags
-from evaluator.run_folder import EVIDENCE, REGRADED, RUN, find_run, make_folder, read_record
+from evaluator.run_folder import EVIDENCE, REGRADED, RUN, find_run, make_folder, note_run, read_record
 
 GATHERING_KEYS = frozenset(
     {"routes", "viewports", "limits", "test_command", "journeys", "baselines", "screenshots"}
@@ -40,6 +40,8 @@ def regrade(
     name = f"{REGRADED}{rubric_hash(policy)}"
     target = make_folder(out, f"{folder.resolve().name}-{name}") if out else make_folder(folder, name)
     try:
+        if out:
+            note_run(target, folder)
         return publish(evidence, record, folder, target), difference
     except OSError as error:
         raise MachineError(f"Cannot write the new scorecard: {error}.") from error

@@ -8,11 +8,16 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
+from evaluator.api.options import make_request
 from evaluator.machine.chromium import find_chromium
+from evaluator.model.config import Policy
+from evaluator.model.evidence import Evidence
 from evaluator.model.journey_run import JourneyRun
-from evaluator.model.scorecard import Page, Verdict
+from evaluator.model.run import RunRecord
+from evaluator.model.scorecard import Page, Scorecard, Verdict
+from evaluator.pipeline import publishing
 from evaluator.report.ranking import pages_by_name
-from evaluator.run_folder import EVIDENCE, SCORECARD, write_record
+from evaluator.run_folder import EVIDENCE, RUN, SCORECARD, read_record, write_record
 from tests.cli.command import ONE_WIDTH, Command, page, write
 from tests.cli.within import evaluator
 from tests.report import samples
@@ -75,6 +80,19 @@ def test_a_regraded_run_shows_the_pictures_of_its_run(store):
     write(second, {EVIDENCE: "{}", "regraded-1/report.html": ""})
     shutil.move(second / SCORECARD, second / "regraded-1")
     evaluator("compare", first / SCORECARD, second / "regraded-1")
+    assert next(Path().glob("artifacts/*/comparison.html")).read_text().count("<img ") == 6
+
+
+@pytest.mark.parametrize("name", ["agent-eval-kept", "renamed"])
+def test_a_run_that_was_regraded_into_another_folder_shows_its_pictures(store, monkeypatch, name):
+    first, second = store(), store().rename(name)
+    card = read_record(second / SCORECARD, Scorecard)
+    record = RunRecord(run_id="1", created=card.created, target="app", version="1", rules="", policy=Policy())
+    write_record(second / RUN, record)
+    write_record(second / EVIDENCE, Evidence())
+    monkeypatch.setattr(publishing, "make_scorecard", lambda *_: card)
+    evaluator("regrade", second, "--out", "else/where")
+    evaluator("compare", first, *Path("else/where").iterdir())
     assert next(Path().glob("artifacts/*/comparison.html")).read_text().count("<img ") == 6
 
 
@@ -142,3 +160,12 @@ def test_apps_are_evaluated_and_shown_side_by_side(store, tmp_path):
         assert [violation["id"] for violation in Axe().run(tab).response["violations"]] == []
         tab.get_by_role("link", name="Full report").nth(1).click()
         assert "No tea" in tab.inner_text("main")
+
+
+def test_a_tilde_in_a_path_option_is_the_home_folder(store, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    evaluator("compare", store(), store(), "--out=~/runs")
+    evaluator("schema", "--out=~/schemas")
+    assert sorted(path.name for path in Path("home").iterdir() if any(path.iterdir())) == ["runs", "schemas"]
+    assert make_request(".", {"out": "~/runs"}).out == tmp_path / "home/runs"
+    assert not Path("~").exists()
