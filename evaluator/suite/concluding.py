@@ -17,12 +17,11 @@ from evaluator.run_folder import make_folder, read_record, write_whole
 from evaluator.suite.dashboard import DASHBOARD, write_dashboard
 from evaluator.suite.delta import find_delta
 from evaluator.suite.history import FOLDER_PREFIX, RESULT, History, add_run
+from evaluator.suite.outputs import COMMENT
 from evaluator.suite.result_file import set_aside, write_result
 from evaluator.suite.standing import Standing
 from evaluator.suite.telling.comment import render_comment
 from evaluator.suite.totals import by_tag, sum_up
-
-COMMENT = "suite-comment.md"
 
 
 @dataclass(frozen=True)

@@ -194,3 +194,9 @@ def test_the_numbers_of_an_alert_keep_their_spelling(tmp_path):
 def test_a_triage_case_named_for_its_folder_hides_no_other_case(tmp_path):
     message = refusal(tmp_path, {"case.yaml": TRIAGE, "more/b.yaml": TRIAGE.replace("id: slow", "id: b")})
     assert "b.yaml would not run" in message
+
+
+def test_a_history_that_no_run_wrote_counts_for_the_fingerprint(tmp_path):
+    before = fix_case(tmp_path).fingerprint
+    write(tmp_path, {"repository/history/a.py": ""})
+    assert load_case(tmp_path).fingerprint != before

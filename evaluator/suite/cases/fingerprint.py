@@ -7,18 +7,28 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from evaluator.errors import InputError
+from evaluator.files import is_evidence
+from evaluator.suite.outputs import COMMENT, DASHBOARD, HISTORY
 
 _LEFTOVERS = {".git", "__pycache__", ".pytest_cache", "node_modules", ".DS_Store"}
 
 
 def files_of(path: Path, skip: Collection[Path] = ()) -> Iterator[Path]:
-    """The files and symlinks at or below a path, in order, less what tools leave there."""
+    """The files and symlinks at or below a path, in order, less what tools and our own runs leave there."""
     if not path.is_dir():
         yield path
         return
-    for entry in sorted(path.iterdir()):
-        if entry.name not in _LEFTOVERS and entry not in skip:
+    entries = sorted(path.iterdir())
+    left_out = _LEFTOVERS | _outputs({entry.name for entry in entries})
+    for entry in entries:
+        if entry.name not in left_out and entry not in skip:
             yield from [entry] if entry.is_symlink() else files_of(entry, skip)
+
+
+def _outputs(names: set[str]) -> set[str]:
+    """Of a folder that was some run's `--out`. Anywhere else, `history` and `dashboard.html` are ordinary names."""
+    runs = set(filter(is_evidence, names))
+    return {*runs, HISTORY, DASHBOARD, COMMENT} if runs or COMMENT in names else set()
 
 
 def fingerprint(settings: object, root: Path, files: Iterable[Path] = ()) -> str:

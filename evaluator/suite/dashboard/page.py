@@ -15,7 +15,6 @@ from evaluator.suite.history import History
 from evaluator.suite.standing import RECENT
 from evaluator.suite.telling import phrases
 
-DASHBOARD = "dashboard.html"
 _PACKAGE = "evaluator.suite.dashboard"
 _MOST_AGENTS = 6
 """As many as there are shapes to tell them apart."""

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from evaluator.errors import MachineError
+from evaluator.suite.cases import load_case
 from tests.cases.attempts import STARTERS
 from tests.suite.runner.project import REFERENCE, SCRIPTED, statuses
 
@@ -138,3 +139,11 @@ def test_shards_merge_into_exactly_one_run(project):
     project.add("b", cause=WRONG)
     project.call(*SCRIPTED, "--shard", "2/3", "--out", "shards/2")
     assert "The shards differ in the selected cases or their content" in project.call("merge", "shards").err
+
+
+@pytest.mark.parametrize("out", ["case", "case/artifacts"])
+def test_a_run_into_the_folder_of_a_case_leaves_its_fingerprint_alone(project, out):
+    case = shutil.copytree(STARTERS / "fix/split-bill", project.folder / "case")
+    before = load_case(case).fingerprint
+    assert project.call("suite", "case", "--agent", "noop", "--out", out).status == 1
+    assert load_case(case).fingerprint == before
