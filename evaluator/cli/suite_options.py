@@ -5,13 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 
 from typer import Argument, Exit, Option
 
-from evaluator.suite import outputs
-
 if TYPE_CHECKING:
     from evaluator.model.suite import SuiteSummary
     from evaluator.suite.concluding import Ending
 
-HISTORY = outputs.HISTORY
+HISTORY = "history"
 
 Cases = Annotated[Path, Argument(help="A folder of cases, or one case.", metavar="CASES", show_default=False)]
 Tags = Annotated[list[str] | None, Option("--tag", help="Only the cases with this tag. Repeatable.", metavar="TAG")]
