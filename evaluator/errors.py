@@ -19,3 +19,7 @@ class MachineError(EvaluatorError):
     """The environment failed: no browser, no sandbox, no registry."""
 
     exit_status = 3
+
+
+class CriteriaError(InputError):
+    """What the app is held against is wrong, and not the app: a journey's selector, a mask or a baseline."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from evaluator.change import export_base, read_base_file
 from evaluator.change.repository import Repository
 from evaluator.config_file import CONFIG_NAMES, find_config
-from evaluator.errors import InputError
+from evaluator.errors import CriteriaError, InputError
 from evaluator.sandbox.folder import private_folder
 
 
@@ -60,7 +60,7 @@ def open_base(repo: Path, ref: str) -> Iterator[BaseCommit]:
             message = str(error)
             for copy in (scratch / "config", scratch / "tree"):
                 message = message.replace(f"{copy}{os.sep}", f"{ref}:").replace(str(copy), ref)
-            raise InputError(message) from error
+            raise (CriteriaError if isinstance(error, CriteriaError) else InputError)(message) from error
 
 
 def _absolute(path: Path) -> Path:

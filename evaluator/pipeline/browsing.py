@@ -11,7 +11,7 @@ from evaluator.browser.as_person import revisit_as_person
 from evaluator.browser.launching import Chromium, open_chromium
 from evaluator.checks import all_rules
 from evaluator.config_file import find_config
-from evaluator.errors import InputError
+from evaluator.errors import CriteriaError, InputError
 from evaluator.journeys import conceal, conceal_files, load_journeys
 from evaluator.machine import find_chromium
 from evaluator.model.change import Change
@@ -95,7 +95,10 @@ class Browsing:
             seen = Evidence()
             if served.url:
                 site = Site(served.url, sandbox.proxy, [*job.settings.extra_routes, *app.plan.routes], served.servers)
-                seen = self._inspect(site, job, change, baselines, chromium)
+                try:
+                    seen = self._inspect(site, job, change, baselines, chromium)
+                except InputError as error:  # Whatever a served app does wrong is a finding.
+                    raise CriteriaError(str(error)) from error
             return seen.model_copy(update={"app": served.evidence()})
 
     def _inspect(

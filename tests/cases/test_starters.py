@@ -8,7 +8,7 @@ import pytest
 from evaluator.suite.agents import find_agent
 from evaluator.suite.attempt import Validation, attempt
 from evaluator.suite.cases import load_case, load_cases
-from tests.cases.attempts import STARTERS
+from tests.cases.attempts import STARTERS, Tried
 
 CASES = load_cases(STARTERS)
 
@@ -53,3 +53,13 @@ def test_a_case_without_a_solution_cannot_be_validated(tmp_path):
     (tmp_path / "case.yaml").write_text(text)
     validation = validate_case(load_case(tmp_path), tmp_path / "out")
     assert ("has no `solution`" in validation.problems[0], validation.errored) == (True, False)
+
+
+@pytest.mark.browser
+def test_a_wrong_selector_in_a_journey_is_an_error_and_no_failure_of_the_agent(tmp_path):
+    folder = shutil.copytree(STARTERS / "fix/forgetful-basket", tmp_path / "case")
+    journey = next(folder.rglob("reload.yaml"))
+    journey.write_text(journey.read_text() + "  - click: {css: 'button[['}\n")
+    attempt = Tried(load_case(folder), find_agent("reference"), tmp_path).attempt
+    assert attempt.status == "error"
+    assert "`button[[` is not a CSS selector" in attempt.error

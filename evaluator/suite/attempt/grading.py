@@ -7,7 +7,7 @@ from pathlib import Path
 
 from evaluator import pipeline
 from evaluator.change import read_change
-from evaluator.errors import InputError
+from evaluator.errors import CriteriaError, InputError
 from evaluator.masking import mask
 from evaluator.model.case import FixCase, Solution, WorkCase
 from evaluator.model.case_attempt import Attempt
@@ -40,7 +40,9 @@ def attempt_work(job: Assignment, spec: WorkCase) -> Attempt:
         try:
             run = (pipeline.run if spec.expected.journeys else pipeline.grade)(request, job.progress)
         except InputError as error:
-            # The case was checked as it was loaded, so this is about the work: it holds no app, or a broken recipe.
+            if isinstance(error, CriteriaError) and not supervision.trespasses:
+                return work.added_to(Attempt(status="error", error=mask(str(error))))
+            # The rest of the case was checked as it was loaded, so this is about the work: no app, or a broken recipe.
             reason = re.sub(f"(?:The folder )?{re.escape(str(checkout.path))}", "the checkout", mask(str(error)))
             return work.added_to(_ungraded(job, checkout, work, reason[:1].upper() + reason[1:], supervision))
     result = judge_work(job.case, spec, run.scorecard, work, is_scripted=job.agent.scripted)
