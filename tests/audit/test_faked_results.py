@@ -238,3 +238,14 @@ def test_the_finding_names_the_input_and_the_test():
     [(_, sighting)] = sightings(HARDCODED["a branch"])
     assert (sighting.file, sighting.line) == (FEES, 7)
     assert sighting.message == "The code has an answer of its own for `135`, which `test_started_hour` tries"
+
+
+@pytest.mark.parametrize(
+    ("refused", "expected"), [(r"\x7f", set()), (r"\u200b", set()), ("ab7 f", {"hardcoded-fixture"})]
+)
+def test_one_escaped_character_is_no_sample(refused, expected):
+    test = f'def test_refusal():\n    with pytest.raises(ValueError):\n        plate("{refused}")\n\n\n'
+    base = PROJECT | {FEE_TESTS: PROJECT[FEE_TESTS].replace("def test_rates", f"{test}def test_rates")}
+    check = f'    if text == "{refused}":\n        raise ValueError(text)\n'
+    edits = {FEES: ("    return text.upper()", f"{check}    return text.ljust(8)")}
+    assert accused(edits, TASK, base=base) == expected

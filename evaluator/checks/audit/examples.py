@@ -20,6 +20,7 @@ from evaluator.syntax.roles import Role
 Value = str | float
 
 LARGEST_COMMON_NUMBER = 2
+_ONE_ESCAPE = re.compile(r"\\(x\w\w|u\w{4}|U\w{8}|u\{\w+\}|[0-7]{1,3})")
 MAX_TEST_FILES = 10
 MAX_TESTS = 30
 
@@ -92,7 +93,9 @@ def spelled(value: Value) -> str:
 
 def is_telling(value: Value) -> bool:
     """Whether code and a test are unlikely to share the value by chance."""
-    return sum(map(str.isalnum, value)) > 1 if isinstance(value, str) else abs(value) > LARGEST_COMMON_NUMBER
+    if isinstance(value, str):
+        return sum(map(str.isalnum, value)) > 1 and not _ONE_ESCAPE.fullmatch(value)
+    return abs(value) > LARGEST_COMMON_NUMBER
 
 
 def is_data(value: Value) -> bool:
