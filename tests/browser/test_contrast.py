@@ -21,6 +21,12 @@ DARKENS = """<h1>Story</h1><div style="height:1200px"></div><p id="p" style="col
 REVEAL = """<h1>Story</h1><div style="height:1500px"></div><p id="p" style="color:{};opacity:0;transition:.3s">Later</p>
     <div style="height:900px"></div><script>
     new IntersectionObserver(([seen]) => {{ p.style.opacity = +seen.isIntersecting; }}).observe(p)</script>"""
+PANEL = """<body style="background:#fff"><h1>Story</h1><div style="position:relative;margin-top:1500px">
+    <div style="position:absolute;inset:0;background:{}"></div><p style="position:relative">Far below</p></div>"""
+WALLPAPER = """<body style="background:#fff"><div style="position:fixed;inset:0;z-index:-1;background:{}"></div>
+    <h1 style="background:#fff">Story</h1><p style="margin:1500px 0 600px">Far below</p>"""
+SIDEWAYS = """<h1>Fares</h1><div style="background:#fff"><div style="overflow:auto" tabindex="0">
+    <p style="margin-left:900px;width:200px;color:{}">Last column</p></div></div>"""
 
 
 @pytest.mark.parametrize(
@@ -35,6 +41,9 @@ REVEAL = """<h1>Story</h1><div style="height:1500px"></div><p id="p" style="colo
         pytest.param(FIELD, "#fff", "#333", id="typed-text"),
         pytest.param(DARKENS, "#111", "#ddd", id="darkens-on-scroll"),
         pytest.param(REVEAL, "#111", "#ddd", id="shows-only-in-view"),
+        pytest.param(PANEL, "#eee", "#222", id="on-a-siblings-panel-off-the-screen"),
+        pytest.param(WALLPAPER, "#eee", "#222", id="scrolled-over-a-fixed-backdrop"),
+        pytest.param(SIDEWAYS, "#333", "#ddd", id="far-along-a-sideways-scroller"),
     ],
 )
 def test_readable_text_passes_and_its_faint_twin_fails(tmp_path, template, readable, faint):

@@ -1,6 +1,6 @@
 // Runs axe-core, which the Python side has loaded into this world.
 
-/** The elements whose contrast axe could settle as good from styles alone. All others are measured in pixels. */
+/** The elements whose contrast axe could settle as good. It is asked only about those whose colours are not plain. */
 let clearedByAxe = new Set();
 /** The two colours of those that it settled as weak. */
 let weakByAxe = new Map();
@@ -31,8 +31,13 @@ function sampleContrast(axe) {
     const { color, fontSize, fontWeight } = styleOf(element);
     return [kindOf(element), color, fontSize, fontWeight, opacityOf(element), backgroundsOf(element)].join();
   };
-  const matchesSample = (element, ...rest) => {
-    if (![...element.childNodes].some((node) => node.data?.trim())) return judgesContrastOf(element, ...rest);
+  const { elements, textNodes } = survey();
+  const isForAxe = (node) => !plainColoursOf(node) && !scrollsOntoBackdrop(node);
+  const inDoubt = new Set(textNodes.filter(isForAxe).map(holderOf));
+  rule.matches = (element, ...rest) => {
+    if (element.matches(LETTERED_FIELD)) return judgesContrastOf(element, ...rest);
+    if (!inDoubt.has(element)) return false;
+    if (elements.length <= CONTRAST_SAMPLE.fromElements) return judgesContrastOf(element, ...rest);
     const look = lookOf(element);
     const others = alike.get(look) ?? alike.set(look, []).get(look);
     const isLeftOut = others.length >= CONTRAST_SAMPLE.each;
@@ -40,7 +45,6 @@ function sampleContrast(axe) {
     others.push(element);
     return !isLeftOut;
   };
-  rule.matches = survey().elements.length > CONTRAST_SAMPLE.fromElements ? matchesSample : judgesContrastOf;
   return alike;
 }
 

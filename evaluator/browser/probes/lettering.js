@@ -48,16 +48,15 @@ let colourPairs = new Map();
 const claimOf = (node) => colourPairs.has(node) && `${kindOf(holderOf(node))} ${colourPairs.get(node).join(" ")}`;
 
 /** Drops the texts that are plainly good, and notes the colours of those that are plainly weak. */
-function settleByStyles(nodes, page, thresholds) {
+function settleByStyles(nodes, thresholds) {
   colourPairs = new Map();
-  let painters = null;
   return nodes.filter((node) => {
     if (coveredTexts.has(node) || node.nodeType !== Node.TEXT_NODE) return true;
+    const plain = plainColoursOf(node);
     // What axe saw is out of date after an action, which may have changed the theme.
-    const plain = turn ? plainColoursOf(node, (painters ??= paintersOnScreen(page))) : null;
-    const pair = turn ? plain?.pair : weakByAxe.get(holderOf(node));
+    const pair = plain?.pair ?? (!turn && weakByAxe.get(holderOf(node)));
     if (pair) colourPairs.set(node, pair);
-    return !plain || plain.ratio < (isLargeText(node) ? thresholds.large_text_contrast : thresholds.contrast) + 0.1;
+    return !plain || plain.ratio < (isLargeText(node) ? thresholds.large_text_contrast : thresholds.contrast);
   });
 }
 
@@ -85,7 +84,7 @@ function chooseLettering(thresholds, proven) {
   const open = [...shown.map((item) => item.node), ...waiting].filter((node) => isOpen(node) && !isExemptText(node));
   const looks = (node) =>
     `${kindOf(holderOf(node))} ${letterStyleOf(node).color} ${backdropColourOf(holderOf(node))} ${coveredTexts.has(node)}`;
-  const chosen = sampleBy(settleByStyles(open, stage, thresholds), looks, 4);
+  const chosen = sampleBy(settleByStyles(open, thresholds), looks, 4);
   const isProven = (node) => proven.includes(claimOf(node)) && isShown(holderOf(node));
   unmeasured = chosen.filter((node) => !isProven(node));
   return { count: unmeasured.length, proven: chosen.filter(isProven).map((node) => describeLettering(node, [])) };
