@@ -52,8 +52,10 @@ async def prepare_journey(tab: Tab, journey: str) -> None:
 async def capture_page(tab: Tab, view: View, login: Login | None) -> None:
     """Saves the view's screenshot and DOM, and its capture. It comes after all measuring."""
     session, stem = tab.session, file_stem(view.route, view.viewport, bool(login))
-    subject = Subject(id=stem, route=view.route, viewport=view.viewport, signed_in=bool(login))
+    # Baselines are approved from evidence, in which secrets are masked.
+    subject = Subject(id=session.secrets.mask(stem), route=view.route, viewport=view.viewport, signed_in=bool(login))
     image, outline = None, None
+    await tab.call("awaitLastFrames")
     async with _standing_still(tab):
         # Asked first, since what the screenshot itself sets off is held back and cannot be in it.
         depends_on_time, folded = await tab.call_each("dependsOnTime", "foldedHeight")

@@ -180,3 +180,30 @@ def test_the_base_commit_is_the_baseline_until_it_holds_approved_ones(tmp_path):
     command.write(repo, {"index.html": command.page()})
     assert command.Command(repo, "approve", str(run_folder)).finish().status == 0
     assert verdict("--no-compare") == (1, [("major", '"Buy" is gone, compared with the baseline')])
+
+
+def test_a_fade_that_our_scrolling_sets_off_costs_no_second_load(tmp_path):
+    body = """<h1>Story</h1><p style="margin-top: 1500px; color: #ccc">The end</p>
+        <a id="up" href="#" style="position: fixed; right: 9px; top: 9px; padding: 9px; opacity: 0">Up</a><script>
+        onscroll = () => {
+          const [start, shows] = [performance.now(), scrollY > 0];
+          const fade = () => {
+            const share = Math.min((performance.now() - start) / 400, 1);
+            up.style.opacity = shows ? share : 1 - share;
+            if (share < 1) requestAnimationFrame(fade);
+          };
+          fade();
+        }</script>"""
+    with serving({"/": body}) as url:
+        assert outcomes(Bench(tmp_path, url).run(routes=("/",)))["/"].actual == "screenshots/index-375.png"
+
+
+def test_a_route_that_holds_a_secret_meets_its_baseline(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP_USER", "quillon")
+    journey = tmp_path / "look.yaml"
+    journey.write_text("secrets: [SHOP_USER]\nsteps:\n  - goto: /\n  - expect: Shop\n")
+    with serving({"/": "<h1>Shop</h1>", "/quillon": "<h1>Profile</h1><p>Tea lover</p>"}) as url:
+        bench = Bench(tmp_path, url)
+        bench.approve_a_run(routes=("/quillon",), journeys=journey)
+        again = bench.run(routes=("/quillon",), journeys=journey)
+    assert [one.status for one in outcomes(again).values()] == ["same"]

@@ -86,6 +86,14 @@ function moveOn() {
   thaw();
 }
 
+/** Our own scrolling may have set a script's animation going, which would pass for one that never ends. */
+async function awaitLastFrames() {
+  const start = performance.now();
+  await nextFrame();
+  while (tellAllFrames("hasYoungFrames").includes(true) && performance.now() - start < TWEEN.longestMs)
+    await nextPoll();
+}
+
 const dependsOnTime = () => tellAllFrames("timeDependence").some((ways) => ways && Object.values(ways).includes(true));
 
 /** How much of the page's large panels is scrolled out of sight, where the page itself hardly scrolls. */

@@ -29,7 +29,8 @@ function interceptDateFormats(around) {
 }
 
 let hasReadCalendar = false;
-const awaitedFrames = new Set();
+/** The frames that have been asked for, each with the time at which its loop began. */
+const awaitedFrames = new Map();
 
 answers.watchTime = () => {
   // A date that is written in the source falls on a whole minute, and one that is counted from the present does not.
@@ -54,7 +55,7 @@ answers.watchTime = () => {
       callback(time);
     };
     const id = apply(original, window, [paint]);
-    awaitedFrames.add(id);
+    awaitedFrames.set(id, loopStart ?? now());
     return id;
   });
   intercept(window, "cancelAnimationFrame", (original, _self, args) => {
@@ -62,6 +63,8 @@ answers.watchTime = () => {
     return apply(original, window, args);
   });
 };
+
+answers.hasYoungFrames = () => [...awaitedFrames.values()].some((start) => now() - start < ENDLESS_FRAMES_MS);
 
 /** The ways in which a load at another time, or on a slower machine, could have ended in another picture. */
 answers.timeDependence = () => ({

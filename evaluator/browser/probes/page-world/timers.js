@@ -72,7 +72,7 @@ const ENDLESS_FRAMES_MS = 1500;
 const SLOW_FRAME_MS = 100;
 /** When the loop of frames began whose callback is running now. */
 let loopStart = null;
-/** The starts of the loops that paint a canvas. No probe looks into one, so they are slowed as soon as we measure. */
+/** The starts of the loops that paint a canvas. No probe looks into one, so they are slowed from the start. */
 const canvasLoops = new Set();
 const slowedFrames = new Set();
 
@@ -93,7 +93,7 @@ intercept(window, "requestAnimationFrame", (original, _self, [callback]) => {
     slowedFrames.add(id);
     apply(originalSetTimeout, window, [resume, SLOW_FRAME_MS]);
   };
-  const isSlowed = now() - start > ENDLESS_FRAMES_MS || (heldBeforeEra > 0 && canvasLoops.has(start));
+  const isSlowed = now() - start > ENDLESS_FRAMES_MS || canvasLoops.has(start);
   const id = apply(original, window, [isSlowed ? putOff : paint]);
   return id;
 });
