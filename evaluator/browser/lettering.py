@@ -121,7 +121,7 @@ async def _look_again(tab: Tab, texts: list[Lettering], failed_images: list[str]
 
 async def measure_lettering(tab: Tab, failed_images: list[str], screens: int) -> tuple[list[Lettering], int]:
     """The texts that are weak or hidden, and how many were left out once `screens` screenfuls had been shot."""
-    proofs = tab.session.proofs
+    proofs = tab.proofs
     chosen = await tab.call("chooseLettering", tab.session.policy.thresholds, list(proofs.known))
     proven = [Lettering(**raw, **proofs.known[raw["claim"]]._asdict()) for raw in chosen["proven"]]
     proven = [text for text in proven if _is_weak(tab, text)]

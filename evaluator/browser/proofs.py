@@ -17,10 +17,17 @@ class Proofs:
 
     known: dict[str, Proof] = field(default_factory=dict)
     _fresh: dict[str, Proof] = field(default_factory=dict)
+    _whole: "Proofs | None" = None
+
+    def branch(self) -> "Proofs":
+        """For work that learns from its own earlier steps while other work goes on. What it adds is added here too."""
+        return Proofs(self.known, _whole=self)
 
     def add(self, key: str, proof: Proof) -> None:
         self._fresh[key] = min(proof, self._fresh.get(key, proof))
+        if self._whole:
+            self._whole.add(key, proof)
 
     def share(self) -> None:
-        """Called only while no tab is at work, so that what a tab knows never depends on which one was faster."""
+        """Called only while no tab adds to it, so that what a tab knows never depends on which one was faster."""
         self.known, self._fresh = self._fresh | self.known, {}

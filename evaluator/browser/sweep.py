@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 
 from playwright.async_api import Error as PlaywrightError
 
@@ -11,6 +12,7 @@ from evaluator.browser.candidates import Candidate, list_candidates
 from evaluator.browser.capturing import capture_page, prepare_page
 from evaluator.browser.patience import stretched
 from evaluator.browser.pictures import file_stem, save_page
+from evaluator.browser.proofs import Proofs
 from evaluator.browser.routes import CALLBACK, RoutePicker, is_file, is_log_out, may_destroy
 from evaluator.browser.session import Login, Session
 from evaluator.browser.tab import Tab
@@ -72,43 +74,51 @@ class Sweep:
 
     async def visit_all(self, routes: list[str], login: Login | None = None) -> list[Visit]:
         """The widest window goes first, and tells whether a route is a page of its own that the others should see."""
-        *narrower, widest = self._session.policy.viewports
-        firsts = await self._visit_each([(route, widest) for route in routes], login)
-        pages = [visit for visit in firsts if self._is_new_page(visit.view)]
-        others = [(first.view.route, viewport) for first in pages for viewport in narrower]
-        visits = [*firsts, *await self._visit_each(others, login)]
+        visits = list(chain.from_iterable(await asyncio.gather(*(self._visit_route(one, login) for one in routes))))
+        self._session.proofs.share()
+        firsts = [visit.view for visit in visits if visit.viewport == self._session.policy.viewports[-1]]
+        # Of the routes that redirect to one page, the first in order stands for it.
+        pages = [view for view in firsts if self._is_new_page(view)]
+        redirected = (view.route for view in pages if not _is_own_page(view))
+        later = await asyncio.gather(*(self._visit_narrower(one, login, self._session.proofs) for one in redirected))
+        self._session.proofs.share()
+        visits += chain.from_iterable(later)
         visits.sort(key=lambda visit: (routes.index(visit.view.route), -visit.viewport.width))
         self.visits += visits
-        self._session.swept |= {page_of(visit.view.landed or visit.view.route) for visit in pages}
+        self._session.swept |= {page_of(view.landed or view.route) for view in pages}
         return visits
 
-    async def _visit_each(self, places: list[tuple[str, Viewport]], login: Login | None) -> list[Visit]:
-        async def in_turn(route: str, viewport: Viewport) -> Visit | None:
-            async with self._session.slots:
-                if self._session.seconds_left > 0:
-                    return await self._visit(route, viewport, login)
-            self.picker.skipped += [route] * (route not in self.picker.skipped)
-            return None
+    async def _visit_route(self, route: str, login: Login | None) -> list[Visit]:
+        proofs = self._session.proofs.branch()
+        first = await self._visit_in_turn(route, self._session.policy.viewports[-1], login, proofs)
+        proofs.share()
+        is_page = first and _is_own_page(first[0].view)
+        return first + await self._visit_narrower(route, login, proofs) if is_page else first
 
-        visits = await asyncio.gather(*(in_turn(*place) for place in places))
-        self._session.proofs.share()
-        return [visit for visit in visits if visit]
+    async def _visit_narrower(self, route: str, login: Login | None, proofs: Proofs) -> list[Visit]:
+        turns = (self._visit_in_turn(route, one, login, proofs) for one in self._session.policy.viewports[:-1])
+        return list(chain.from_iterable(await asyncio.gather(*turns)))
+
+    async def _visit_in_turn(self, route: str, viewport: Viewport, login: Login | None, proofs: Proofs) -> list[Visit]:
+        """Empty once the time is up."""
+        async with self._session.slots:
+            if self._session.seconds_left > 0:
+                return [await self._visit(route, viewport, login, proofs)]
+        self.picker.skipped += [route] * (route not in self.picker.skipped)
+        return []
 
     def _is_new_page(self, view: View) -> bool:
-        if (
-            view.layout
-            and view.landed
-            and (page_of(view.landed) == page_of(view.route) or self.picker.mark(_path(view.landed)))
-        ):
+        if _is_own_page(view) or (view.layout and view.landed and self.picker.mark(_path(view.landed))):
             return True
         self.picker.give_back()
         return False
 
-    async def _visit(self, route: str, viewport: Viewport, login: Login | None) -> Visit:
+    async def _visit(self, route: str, viewport: Viewport, login: Login | None, proofs: Proofs) -> Visit:
         view = View(route=route, viewport=viewport.width, steps=steps_to(route, login) if login else [])
         visit = Visit(view, viewport, login)
         async with borrow_tab(self._session, viewport, login) as tab, recording(tab, view):
             self._session.progress(f"Inspecting {route} at {viewport.width} px")
+            tab.proofs = proofs
             await prepare_page(tab, route)
             await tab.goto(route)
             await tab.settle()
@@ -187,6 +197,10 @@ class Sweep:
 
             await asyncio.gather(*map(check, routes[:MAX_LINK_CHECKS]))
         return dict(sorted(statuses.items()))
+
+
+def _is_own_page(view: View) -> bool:
+    return bool(view.layout and view.landed and page_of(view.landed) == page_of(view.route))
 
 
 def _path(route: str) -> str:

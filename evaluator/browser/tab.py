@@ -45,6 +45,7 @@ class Tab(Channel):
         """While one state is examined, the pictures that were taken of it, by the view that they show."""
         self.is_at_start = False
         """Whether the page is back where its load left it, and the next attempt needs no load."""
+        self.proofs = session.proofs
         self.is_lent = False
         self.uses = 0
         self._scripts: list[str] = []
@@ -104,6 +105,7 @@ class Tab(Channel):
             *(self.send("Page.removeScriptToEvaluateOnNewDocument", identifier=script) for script in scripts),
         )
         self.hurries = self.is_at_start = False
+        self.proofs = self.session.proofs
         self.traffic.forget_page()
         self.events.clear()
 
