@@ -78,6 +78,8 @@ class Candidate(BaseModel):
     href: str | None = None
     is_button: bool = False
     is_opener: bool = False
+    is_sorter: bool = False
+    """It heads a column of a table."""
     is_shared: bool = False
     """It is in the header, navigation or footer, which other routes have too."""
     hints: str = ""

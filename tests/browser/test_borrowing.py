@@ -98,3 +98,13 @@ def test_menus_that_close_again_share_a_load_and_no_fault_is_blamed_on_a_used_pa
     assert "broken is not defined" in result.one("page-exception").message
     # The sweep; the widths; Teas, Cakes and Cups; Cups anew and Pots; Pots anew; the source of the error.
     assert len(loads) == 6
+
+
+def test_a_sorting_is_tried_at_one_width_and_a_tip_beside_it_at_each(tmp_path):
+    rows = "rows.innerHTML = '<tr><td>Assam<td>4'"
+    body = f"""<h1>Teas</h1><table><thead><tr><th><button class="sort" onclick="{rows}">Name</button>
+        <th><button onclick="tip.hidden = false">Price</button><p id="tip" hidden>For 100 g</p>
+        <tbody id="rows"><tr><td>Sencha<td>5</table>"""
+    views = evaluate(tmp_path, body, widths=(375, 768), explore=True).evidence.views
+    tried = {(view.steps[-1].element.name, view.viewport) for view in views if view.purpose == "action"}
+    assert tried == {("Name", 768), ("Price", 768), ("Price", 375)}

@@ -34,13 +34,14 @@ async def try_control(tab: Tab, attempt: Attempt, *, may_return: bool = False) -
             await look(tab, outcome, view, [step], effects)
     outcome.reached = effects is not None
     outcome.views += [view] if outcome.reached or view.trouble == "hung" else []
-    outcome.is_traceless = bool(effects) and PASSING.issuperset(effects or []) and not (view.requests or view.faults)
+    outcome.is_traceless = effects is not None and PASSING.issuperset(effects) and not (view.requests or view.faults)
     if effects is None or view.trouble or not attempt.is_first:
         return outcome
 
     if "storage" in effects and view.landed:
         outcome.views.append(await look_after_reload(tab, start, step))
     elif step.action == "click" and not effects and (candidate.is_button or candidate.href):
+        outcome.is_traceless = False
         async with recording(tab, start.view(step)):
             outcome.idle = await _prove_idle(tab, attempt, step)
     elif outcome.revealed and any(

@@ -54,7 +54,9 @@ class Queue:
                 and (candidate.is_opener or (outcome.attempt.depth == 1 and not outcome.idle))
                 and not outcome.left_page
             )
-            is_telling = may_be_menu or (outcome.revealed and not outcome.login)
+            # Rows in another order are no new layout, and a filter that opens brings controls.
+            only_sorts = candidate.is_sorter and not outcome.following
+            is_telling = may_be_menu or (outcome.revealed and not outcome.login and not only_sorts)
             self._revealed[key] = self._revealed.get(key, False) or is_telling
         self.add(outcome.following)
 

@@ -7,7 +7,6 @@ sees the page as it is while its data is on the way.
 import asyncio
 import time
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from urllib.parse import unquote, urlsplit
 
 from playwright.async_api import Error as PlaywrightError
@@ -16,14 +15,14 @@ from playwright.async_api import Request, Response, Route
 from evaluator.browser.tab import Tab
 from evaluator.browser.traffic import is_prefetch
 from evaluator.model.journey import Network
+from evaluator.model.setting import fits_stars
 
 FAILURE_BODY = '{"error": "This request was made to fail."}'
 MAX_RESPONSES = 500
 
 
 def fits_wildcards(text: str, pattern: str) -> bool:
-    """Only `*` is a wildcard: brackets and question marks are common in addresses."""
-    return fnmatchcase(unquote(text), unquote(pattern).replace("[", "[[]").replace("?", "[?]"))
+    return fits_stars(unquote(text), unquote(pattern))
 
 
 def fits_request(url: str, pattern: str) -> bool:

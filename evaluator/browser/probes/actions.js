@@ -41,6 +41,13 @@ function barOf(element) {
   return bar && !nearest(bar, "main, [role=main]") && isInNavigation(element) && isSlim(rectOf(bar)) ? bar : null;
 }
 
+function isSorter(element) {
+  const heading = nearest(element, "thead th, [role=columnheader]");
+  return (
+    Boolean(heading) && (heading === element || heading.hasAttribute("aria-sort") || /sort/i.test(hintsOf(element)))
+  );
+}
+
 function candidateOf(element, gesture) {
   return {
     gesture,
@@ -48,6 +55,7 @@ function candidateOf(element, gesture) {
     href: element.matches("a[href]") ? element.href : null,
     is_button: element.matches(BUTTON),
     is_opener: element.matches(OPENER) || /menu|burger|toggle/i.test(hintsOf(element)),
+    is_sorter: isSorter(element),
     is_shared: Boolean(nearest(element, PAGE_FRAME) ?? barOf(element) ?? (turn ? null : pinOf(element))),
     hints: tidy(`${hintsOf(element)} ${element.querySelector("svg, i")?.getAttribute("class") ?? ""}`, 400),
   };

@@ -15,9 +15,11 @@ function styleOf(element) {
 
 /** @returns {any} */
 function parentOf(node) {
-  const parent = node.assignedSlot ?? node.parentNode;
-  if (parent?.nodeType === Node.DOCUMENT_NODE) return parent === document ? null : parent.defaultView?.frameElement;
-  return parent?.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? parent.host : parent;
+  const parent = node.assignedSlot ?? node.parentElement;
+  if (parent) return parent;
+  const root = node.parentNode;
+  if (root?.nodeType === Node.DOCUMENT_NODE) return root === document ? null : root.defaultView?.frameElement;
+  return root?.host ?? null;
 }
 
 /** The element and its ancestors, innermost first, up to but without `end`. */
@@ -67,6 +69,9 @@ function walkPage() {
 
 /** The document, with the shadow roots and frame documents that are rendered in it. */
 function allRoots() {
+  const all = document.getElementsByTagName("*");
+  const isNested = document.querySelector("iframe") || Array.prototype.some.call(all, (element) => element.shadowRoot);
+  if (!isNested) return all.length ? [document] : [];
   return [...new Set(walkPage().elements.map((element) => element.getRootNode()))];
 }
 

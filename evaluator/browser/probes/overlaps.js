@@ -135,15 +135,16 @@ function usesUpPadding(control) {
   return padding >= 12 && paintsBox(control) && rectOf(control).right > rectOf(parent).right - 3;
 }
 
+const isDisplaced = remembered((element) => {
+  const style = styleOf(element);
+  const nudged = style.position === "relative" && (style.left !== "0px" || style.top !== "0px");
+  return isOutOfFlow(element) || nudged || containsFixed(element) || style.margin.includes("-") || isAnimated(element);
+});
+
 /** The card, panel or button whose visible edge an item crosses, though nothing lifts it out of the flow. */
 function spillOf(item) {
   const bounds = intersection(union(item.rects), openingOf(item.node, { onScreen: false }));
   const boxes = lineage(item.isText ? item.element : parentOf(item.element), item.element.ownerDocument.body);
-  const isDisplaced = (node) => {
-    const style = styleOf(node);
-    const nudged = style.position === "relative" && (style.left !== "0px" || style.top !== "0px");
-    return isOutOfFlow(node) || nudged || containsFixed(node) || style.margin.includes("-") || isAnimated(node);
-  };
   if (!item.isText && isDisplaced(item.element)) return null;
   for (const box of boxes) {
     const rect = rectOf(box);

@@ -97,7 +97,7 @@ const pinOf = remembered((element) => {
   return ["fixed", "sticky"].includes(styleOf(element).position) ? element : pinOf(parentOf(element));
 });
 
-const isOutOfFlow = (element) => ["absolute", "fixed"].includes(styleOf(element).position);
+const isOutOfFlow = remembered((element) => ["absolute", "fixed"].includes(styleOf(element).position));
 
 /** The declaration that makes it a stacking context, or null if it is none. */
 function stackingReasonOf(element) {
