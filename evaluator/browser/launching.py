@@ -29,7 +29,7 @@ FLAGS = [
 ]
 
 
-V8_FLAGS = "--no-maglev --single-threaded-gc"
+V8_FLAGS = "--no-maglev --invocation-count-for-turbofan=30000 --single-threaded-gc"
 """A page lives for seconds, too short for most optimised code to repay its compiling. Hot loops still get Turbofan."""
 
 

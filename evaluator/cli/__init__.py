@@ -1,5 +1,7 @@
 """The `evaluator` command: parse, call, print. Commands import what they need when they run, so `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 import traceback
@@ -61,6 +63,7 @@ def _options(
 
 def main() -> None:
     """Status 1 means a failed gate, so no error may end with Python's default status."""
+    atexit.register(gc.freeze)  # Or Python looks through every object once more as it ends.
     try:
         app()
     except EvaluatorError as error:
