@@ -3,13 +3,16 @@
 import base64
 import hashlib
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from evaluator.model.evidence import Evidence
+from evaluator.model.finding import Finding
+from evaluator.model.picture import Picture
 from evaluator.model.scorecard import Page, Scorecard
 from evaluator.report import filmstrip, images, wording, work
 from evaluator.report.diff import lay_out_diff
@@ -38,10 +41,10 @@ def render_html(scorecard: Scorecard, run_folder: Path, evidence: Evidence) -> s
     groups = [group[:_MOST_OF_A_GROUP] for group in wording.group_findings(scorecard)]
     findings = [finding for group in groups for finding in group]
     with ThreadPoolExecutor(_DECODERS) as pool:
-        crops = list(pool.map(lambda one: one.picture and images.crop(one.picture, run_folder), findings))
-        previews = list(pool.map(lambda page: images.preview(page, run_folder, len(scorecard.pages)), scorecard.pages))
+        previews = pool.map(lambda page: images.preview(page, run_folder, len(scorecard.pages)), scorecard.pages)
+        crops = _crop_all(findings, run_folder, pool)
     numbers = {id(finding): number for number, finding in enumerate(findings, 1)}
-    serious, minor, old = ([(one, crops[numbers[id(one)] - 1]) for one in group] for group in groups)
+    serious, minor, old = ([(one, crops.get(id(one))) for one in group] for group in groups)
     routes: dict[str, list[tuple[Page, images.Preview | None]]] = {}
     for page, preview in zip(scorecard.pages, previews, strict=True):
         routes.setdefault(page.route, []).append((page, preview))
@@ -62,6 +65,20 @@ def render_html(scorecard: Scorecard, run_folder: Path, evidence: Evidence) -> s
         screenshots=lay_out_screenshots(scorecard.screenshots, run_folder) if scorecard.screenshots else None,
         films=filmstrip.prepare(scorecard, run_folder),
     )
+
+
+def _crop_all(findings: list[Finding], run_folder: Path, pool: Executor) -> dict[int, images.Crop | None]:
+    """By the `id` of each finding with a picture. A screenshot that several share is decoded once."""
+    sharing: dict[str, dict[int, Picture]] = {}
+    for finding in findings:
+        if finding.picture:
+            sharing.setdefault(finding.picture.image, {})[id(finding)] = finding.picture
+
+    def crop_each(name: str) -> list[tuple[int, images.Crop | None]]:
+        image = images.open_image(run_folder, name)
+        return [(key, images.crop_from(image, picture)) for key, picture in sharing[name].items()]
+
+    return dict(chain.from_iterable(pool.map(crop_each, sharing)))
 
 
 def render_page(template: str, style_sheets: Sequence[str], package: str = _PACKAGE, **context: object) -> str:

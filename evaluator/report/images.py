@@ -45,7 +45,11 @@ class Preview:
 
 
 def crop(picture: Picture, run_folder: Path) -> Crop | None:
-    image = open_image(run_folder, picture.image)
+    return crop_from(open_image(run_folder, picture.image), picture)
+
+
+def crop_from(image: Image.Image | None, picture: Picture) -> Crop | None:
+    """`image` is the picture's screenshot, which several may share."""
     if image is None:
         return None
     chosen = frame(picture.marks, image.width, image.height)
