@@ -13,6 +13,8 @@ from evaluator.model.config import PHONE_BELOW, Viewport
 
 MOST_USES = 25
 """A renderer grows with each page that it has shown."""
+USES_PER_COLLECTION = 4
+"""Left to itself, a renderer keeps the garbage of a dozen pages."""
 
 
 @asynccontextmanager
@@ -47,6 +49,8 @@ async def borrow_tab(
         ):
             with suppress(PageTrouble, ProbeError):
                 await tab.wipe()
+                if tab.uses % USES_PER_COLLECTION == 0:
+                    await tab.send("HeapProfiler.collectGarbage")
                 session.idle_tabs.append((tab, stack.pop_all()))
 
 
