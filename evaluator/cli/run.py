@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from evaluator.cli import options
-from evaluator.collector import resting_collector
 
 
 def run(
@@ -44,6 +43,8 @@ def run(
     Exit status: 0 the gate passed, 1 it failed, 2 the call or an input is wrong, 3 the environment failed.
     """
     flags = dict(locals())
+    from evaluator.collector import resting_collector
+
     with resting_collector():
         from evaluator import pipeline
         from evaluator.cli.evaluating import carry_out

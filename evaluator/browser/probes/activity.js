@@ -4,6 +4,8 @@
 const RESTLESS_AFTER = 4;
 const QUIET_MS = 40;
 const SLOW_SCRIPT_MS = 250;
+/** A busy machine shows the first frame well after the page made it, and a blank page never shows one. */
+const FIRST_PAINT_MS = 1000;
 
 /** `parsed` is the end of the first frame after the document's own scripts have run. */
 const activity = {
@@ -15,6 +17,7 @@ const activity = {
   shifts: [],
   firstInput: Infinity,
   parsed: 0,
+  hasPainted: false,
 };
 /** @type {WeakMap<Node, {frames: number, at: number}>} */
 const changeCounts = new WeakMap();
@@ -92,6 +95,7 @@ const shiftObserver = new PerformanceObserver((list) => noteShifts(list.getEntri
 if (window === window.top) {
   watchRoot(document);
   shiftObserver.observe({ type: "layout-shift", buffered: true });
+  new PerformanceObserver(() => (activity.hasPainted = true)).observe({ type: "paint", buffered: true });
   const noteParsed = () => (activity.parsed = performance.now());
   document.addEventListener("DOMContentLoaded", () => requestAnimationFrame(() => requestAnimationFrame(noteParsed)));
 }
@@ -169,6 +173,7 @@ function isBusy(horizonMs, hurries) {
   return (
     documents.some((owner) => owner.fonts.status === "loading" || askPage("timers", horizonMs, owner)?.due > 0) ||
     ending.length > 0 ||
+    (!activity.hasPainted && performance.now() - activity.parsed < FIRST_PAINT_MS) ||
     (horizonMs > 0 && performance.now() - activity.lastChange < QUIET_MS)
   );
 }
