@@ -36,6 +36,16 @@ class Field(BaseModel):
     min_length: int = 0
     max_length: int | None = None
     pattern: str = ""
+    option: str = ""
+    """What would be picked, in a `select`."""
+
+    @property
+    def is_destructive(self) -> bool:
+        """Whether filling it in asks for a deletion. A box of consent may speak of one further on in its label."""
+        is_box = self.type in ("checkbox", "radio")
+        return not self.filled and bool(
+            DESTRUCTIVE.match(self.element.name) if is_box else DESTRUCTIVE.search(self.option)
+        )
 
 
 class Form(BaseModel):
@@ -84,6 +94,8 @@ class Candidate(BaseModel):
     """It is in the header, navigation or footer, which other routes have too."""
     hints: str = ""
     form: Form | None = None
+    option: str = ""
+    """What would be picked, in a `select`."""
 
     @property
     def submit_step(self) -> Step:
@@ -92,7 +104,9 @@ class Candidate(BaseModel):
     @property
     def is_destructive(self) -> bool:
         icon_hints = "" if len(self.element.name) > 2 else self.hints
-        return self.gesture != "hover" and bool(DESTRUCTIVE.search(f"{self.element.name} {icon_hints}"))
+        if self.form and any(field.is_destructive for field in self.form.fields):
+            return True
+        return self.gesture != "hover" and bool(DESTRUCTIVE.search(f"{self.element.name} {icon_hints} {self.option}"))
 
     @property
     def is_search(self) -> bool:

@@ -27,7 +27,7 @@ class Happenings:
         self.events: list[str] = []
         """What happened outside the page's scripts, each once: navigation, dialog, download, popup, filechooser."""
         self.dialogs: list[str] = []
-        self.dialog_answer: bool | str = site.proxy is not None
+        self.dialog_answer: bool | str = site.may_delete
         """Whether the browser's own dialogs are agreed to, or what is typed into a prompt."""
         self.documents = 0
         """How many the top frame has loaded."""

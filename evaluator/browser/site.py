@@ -53,6 +53,10 @@ class Site:
         """Whether what one tab does may change what another sees."""
         return not self.servers or self.servers.keep_data
 
+    @property
+    def may_delete(self) -> bool:
+        return self.proxy is not None
+
     def url_of(self, route: str) -> str:
         return self.origin + route
 

@@ -51,6 +51,9 @@ class Sweep:
         self._session = session
         self.picker = RoutePicker(session.policy.limits.routes)
         self.visits: list[Visit] = []
+        self._statuses: dict[str, int] = {}
+        self._asked: dict[str, bool] = {}
+        """The routes that got a plain request, and whether it was made signed in."""
 
     async def crawl(self, starts: list[str], spares: list[str], login: Login | None = None) -> list[Visit]:
         """Follows links breadth first from `starts`, and then takes the `spares` that no link led to."""
@@ -172,14 +175,23 @@ class Sweep:
         return view
 
     async def check_links(self, views: list[View], login: Login | None) -> dict[str, int]:
-        """The status of linked files, and of linked routes that the sample left out."""
+        """The status of linked files, and of linked routes that the sample left out.
+
+        A link keeps the answer that it got when it was first seen, since exploring may delete what it leads to.
+        """
+        session, statuses = self._session, self._statuses
         opened = {page_of(visit.view.route) for visit in self.visits}
         links = (link for view in views for link in view.links if is_safe_to_open(link) and "#" not in link.route)
-        routes = [route for route in dict.fromkeys(link.route for link in links) if page_of(route) not in opened]
-        statuses: dict[str, int] = {}
-        if not routes:
-            return statuses
-        session = self._session
+        linked = [route for route in dict.fromkeys(link.route for link in links) if page_of(route) not in opened]
+        routes = [route for route in linked if route not in self._asked][: MAX_LINK_CHECKS - len(self._asked)]
+        if login:
+            # A visitor may have been turned away with any status, 404 among them.
+            routes += [
+                route for route, signed_in in self._asked.items() if not signed_in and statuses.get(route) != 200
+            ]
+        if not routes or session.policy.routes or session.seconds_left <= 0:
+            return dict(sorted(statuses.items()))
+        self._asked |= dict.fromkeys(routes, bool(login))
         patience = stretched(session.policy.limits.page_seconds) * 1000
         async with borrow_tab(session, session.policy.viewports[-1], login) as tab:
 
@@ -195,7 +207,7 @@ class Sweep:
                         statuses[route] = response.status
                         await response.dispose()
 
-            await asyncio.gather(*map(check, routes[:MAX_LINK_CHECKS]))
+            await asyncio.gather(*map(check, routes))
         return dict(sorted(statuses.items()))
 
 

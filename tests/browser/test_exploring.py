@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.browser.stage import Reply, data, evaluate
+from evaluator.pipeline import Request, run
+from tests.browser.stage import HEAD, Reply, data, evaluate
 
 pytestmark = pytest.mark.browser
 
@@ -216,3 +217,55 @@ def test_nothing_is_deleted_in_somebody_elses_running_app(tmp_path):
     }
     assert explore(tmp_path, site).evidence.exploration.tried == 1
     assert asked == []
+
+
+SEND = "fetch('/act', {method: 'POST', body: this.outerHTML})"
+BULK = '<option value="">Choose</option><option value="a">{}</option></select></label>'
+CHOICES = {
+    "select": f'<label>Action <select onchange="{SEND}">{BULK}',
+    "select-in-a-form": f"""<form onsubmit="act.value && {SEND}; return false"><label>Reason <input></label>
+        <label>Action <select id="act">{BULK}<button>Run</button></form>""",
+    "box": f"""<form onsubmit="act.checked && {SEND}; return false"><label>Reason <input></label>
+        <label><input type="checkbox" id="act"> {{}}</label><button>Run</button></form>""",
+    "list-behind-a-button": f"""<form onsubmit="return false"><label>Reason <input></label>
+        <button type="button" role="combobox" onclick="choices.hidden = false">Action</button>
+        <div id="choices" role="listbox" hidden><p role="option" onclick="{SEND}">{{}}</p></div>
+        <button>Run</button></form>""",
+}
+
+
+@pytest.mark.parametrize(("words", "is_taken"), [("Delete all users", False), ("Export all users", True)])
+@pytest.mark.parametrize("body", CHOICES.values(), ids=CHOICES)
+def test_no_deleting_choice_is_made_in_somebody_elses_running_app(tmp_path, body, words, is_taken):
+    asked = []
+    site = {"/": "<h1>Users</h1>" + body.replace("{}", words), "/act": lambda _: asked.append(1) or data({})}
+    explore(tmp_path, site)
+    assert bool(asked) == is_taken
+
+
+NOTES_SERVER = """
+import { createServer } from "node:http";
+let notes = [1, 2, 3, 4];
+const link = (path) => `<p><a href="${path}">Open ${path}</a></p>`;
+const home = () => `<h1>Notes</h1>${notes.map((id) => link(`/notes/${id}`)).join("")}${link("/notes/99")}
+  <details><summary>Exports</summary>${notes.map((id) => link(`/export/${id}`)).join("")}</details>
+  <button onclick="fetch('/clear', {method: 'POST'}).then(() => location.reload())">Delete all</button>`;
+createServer(({ url }, response) => {
+  if (url === "/clear") notes = [];
+  const exists = ["/", "/clear"].includes(url) || notes.includes(Number(url.split("/")[2]));
+  response.writeHead(exists ? 200 : 404, { "content-type": "text/html" });
+  response.end(HEAD + (url === "/" ? home() : exists ? `<h1>Text of ${url}</h1>` : "<h1>Not found</h1>"));
+}).listen(process.env.PORT);
+"""
+
+
+def test_a_link_to_a_record_that_exploring_deleted_is_not_broken(tmp_path):
+    app = tmp_path / "app"
+    app.mkdir()
+    (app / "package.json").write_text('{"type": "module", "scripts": {"start": "node server.js"}}')
+    (app / "server.js").write_text(f"const HEAD = `{HEAD}`;{NOTES_SERVER}")
+    (app / "evaluator.yaml").write_text("viewports: [1440]")
+    done = run(Request(target=str(app), out=tmp_path / "out", explore=True))
+    assert '/clear"' in (done.report.parent / "evidence.json").read_text()
+    (broken,) = (finding for finding in done.scorecard.findings if finding.rule == "broken-link")
+    assert "/notes/99" in broken.message

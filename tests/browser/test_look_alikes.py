@@ -19,6 +19,8 @@ LOOK_ALIKES = {
         </script>""",
     "sheet-taller-than-its-backdrop": f"""<div style="position:absolute;inset:0;background:#0008">
         <div style="margin:40px;background:#fff"><h1>Booking</h1>{SPACE}<button>Confirm</button></div></div>""",
+    "picture-in-place-of-words": """<h1>Calendar</h1><div style="position:fixed;top:200px;left:80px">
+        <a href="/" style="display:block;width:30px;height:30px;text-indent:-9999px;background:#345">Back</a></div>""",
     "giant-wordmark": """<h1>Studio</h1><footer style="overflow:hidden">
         <p style="font:700 150px Arial;margin:0;color:#eee">ORB</p></footer>""",
 }

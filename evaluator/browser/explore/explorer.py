@@ -46,6 +46,7 @@ class Explorer:
 
     async def run(self) -> None:
         await self._take_up(self._sweep.visits)
+        await self._check_links()
         while not self.result.out_of_time and (wave := self._queue.next_wave()):
             # Forms go one at a time, so that nothing else writes to the server while a record is followed.
             alone = [attempt for attempt in wave if attempt.candidate.form and self._session.site.keeps_data]
@@ -55,10 +56,16 @@ class Explorer:
             self._session.proofs.share()
             for outcome in outcomes:
                 await self._note(outcome)
+            await self._check_links()
         left = self._too_late + self._queue.left_over
         self.result.untried = len({attempt.key for attempt in left if attempt.is_first})
         self.result.unfinished_widths = sorted({one.start.viewport.width for one in left if one.may_open_menu})
         await self._dismiss_covers()
+
+    async def _check_links(self) -> None:
+        """Asks for the new links now, before a later wave deletes what they lead to."""
+        views = [*(visit.view for visit in self._sweep.visits), *(view for _, view in self.views)]
+        await self._sweep.check_links(views, self._session.login or self.login)
 
     async def _take_up(self, visits: list[Visit]) -> None:
         """Queues the controls of freshly swept pages, after loading those pages slowly and loading them twice."""
@@ -73,7 +80,7 @@ class Explorer:
             self.result.slow_data += [slow] if slow else []
         storing = [visit for visit in pages if visit.stored and visit.viewport == self._session.policy.viewports[-1]]
         self.views += await asyncio.gather(*(self._load_twice(_start_of(visit)) for visit in storing))
-        may_delete = self._session.site.proxy is not None
+        may_delete = self._session.site.may_delete
         for visit in pages:
             self._queue.add(
                 [Attempt(_start_of(visit), one) for one in visit.candidates if may_delete or not one.is_destructive]
@@ -106,7 +113,7 @@ class Explorer:
 
     async def _note(self, outcome: Outcome) -> None:
         result, attempt = self.result, outcome.attempt
-        if self._session.site.proxy is None:
+        if not self._session.site.may_delete:
             outcome.following = [following for following in outcome.following if not following.candidate.is_destructive]
         self._queue.note(outcome)
         result.tried += outcome.reached and attempt.is_first

@@ -7,6 +7,7 @@ from evaluator.browser.candidates import Form
 from evaluator.browser.explore.hands import perform, perform_all
 from evaluator.browser.explore.scene import Scene, read_scene
 from evaluator.browser.explore.values import steps_to_fill
+from evaluator.browser.routes import DESTRUCTIVE
 from evaluator.browser.tab import Tab
 from evaluator.browser.viewing import await_content
 from evaluator.model.page import Element, Step
@@ -33,8 +34,10 @@ async def fill(tab: Tab, form: Form, marker: str) -> list[Step]:
     for chooser in form.choosers:
         opening = Step(action="click", element=chooser)
         if await perform(tab, opening) and (option := await tab.call("firstOption")):
-            steps += [opening, Step(action="click", element=Element.model_validate(option))]
-            await perform(tab, steps[-1])
+            choice = Element.model_validate(option)
+            if tab.session.site.may_delete or not DESTRUCTIVE.search(choice.name):
+                steps += [opening, Step(action="click", element=choice)]
+                await perform(tab, steps[-1])
     await tab.settle(0.5)
     return steps
 

@@ -56,6 +56,7 @@ function candidateOf(element, gesture) {
     is_button: element.matches(BUTTON),
     is_opener: element.matches(OPENER) || /menu|burger|toggle/i.test(hintsOf(element)),
     is_sorter: isSorter(element),
+    option: tidy(nextOption(element)?.label ?? "", 100),
     is_shared: Boolean(nearest(element, PAGE_FRAME) ?? barOf(element) ?? (turn ? null : pinOf(element))),
     hints: tidy(`${hintsOf(element)} ${element.querySelector("svg, i")?.getAttribute("class") ?? ""}`, 400),
   };

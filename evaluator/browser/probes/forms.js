@@ -64,6 +64,12 @@ function listForms(stage, freshItems) {
   );
 }
 
+/** The option that is picked when a `select` is tried. */
+const nextOption = (element) =>
+  element.localName === "select"
+    ? [...element.options].find((option) => option.value && !option.disabled && !option.selected)
+    : undefined;
+
 function describeField(field) {
   const attribute = (name) => field.getAttribute(name) ?? "";
   return {
@@ -82,6 +88,7 @@ function describeField(field) {
     min_length: Math.max(0, field.minLength ?? 0),
     max_length: field.maxLength > 0 ? field.maxLength : null,
     pattern: attribute("pattern"),
+    option: tidy(nextOption(field)?.label ?? "", 100),
   };
 }
 
@@ -120,7 +127,7 @@ function fillField(described, value) {
     if (field.ownerDocument.execCommand("insertText", false, value)) return true;
   }
   if (field.matches("select")) {
-    const option = [...field.options].find((other) => other.value && !other.disabled && !other.selected);
+    const option = nextOption(field);
     if (option) option.selected = true;
   } else {
     field.value = value;

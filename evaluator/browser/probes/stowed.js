@@ -100,7 +100,7 @@ function isAbridged(item, box, side, page) {
     const isLabel = item.reachable < 0.3 || Boolean(nearest(item.element, `nav, aside, ${CONTROL}`));
     const isRail = item.isText && ((box.clientWidth < 110 && isLabel) || transitions(box, /width/));
     const isInline = item.isText || styleOf(item.element).display === "inline";
-    return isRail || (isInline && style.textOverflow !== "clip") || parseFloat(styleOf(item.element).textIndent) < -99;
+    return isRail || (isInline && style.textOverflow !== "clip");
   }
   if (style.webkitLineClamp !== "none") return true;
   if (lineage(item.element, box).some(isOutOfFlow)) return false;
@@ -115,6 +115,8 @@ function isStowed(item, clipper, side, stage) {
   const box = clipper.element;
   const collapsed = (port) => widthOf(port) < 4 || heightOf(port) < 4;
   if (clippersOf(item.node).map(portOf).some(collapsed)) return true;
+  // A picture stands in for the words.
+  if (item.isText && isAcross(side) && parseFloat(styleOf(item.element).textIndent) < -99) return true;
   if (!clipper.isViewport && isAcross(side) && isOnMisplacedSlide(item, box)) return false;
 
   const isAskedFor = (node) =>
