@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from evaluator.browser.lettering import count_shared_ink
+from evaluator.browser.lettering import SCROLL_HORIZON, count_shared_ink
 from evaluator.browser.pictures import picture_of, picture_of_screen
 from evaluator.browser.tab import Tab
 from evaluator.model.layout import Cut, Layout
@@ -36,6 +36,22 @@ async def _wheel_moves(tab: Tab, cut: Cut) -> bool:
     return bool(after) and abs(after["offset"] - before["offset"]) > 8
 
 
+async def _drop_yielding_covers(tab: Tab, layout: Layout) -> None:
+    """The hit tests scroll without letting scripts answer, and a script may move a side bar out of a footer's way."""
+    blocks, lasting = [], set()
+    for block in layout.blocks:
+        kind = block.cover.element.kind
+        if kind not in lasting:
+            await tab.call("scrollBack")
+            if await tab.call("approachBlock", block.control):
+                await tab.settle(SCROLL_HORIZON)
+                if await tab.call("takesClicksNow", block.control):
+                    continue
+        lasting.add(kind)
+        blocks.append(block)
+    layout.blocks = blocks
+
+
 async def _take_pictures(tab: Tab, layout: Layout) -> None:
     for block in _first_of_each(layout.blocks, lambda block: block.cover.element.kind):
         block.picture = await picture_of(tab, block.control, block.cover.element)
@@ -51,12 +67,14 @@ async def _take_pictures(tab: Tab, layout: Layout) -> None:
 
 async def measure_layout(tab: Tab) -> Layout:
     layout = Layout.model_validate(await tab.call("inspectLayout"))
+    await _drop_yielding_covers(tab, layout)
     await _take_pictures(tab, layout)
     for pair in layout.overprints:
         pair.pixels = await count_shared_ink(tab, pair)
         if pair.pixels:
             pair.picture = await picture_of(tab, pair.first, pair.second)
-    await tab.call("scrollBack")
+    if await tab.call("scrollBack"):
+        await tab.settle(SCROLL_HORIZON)
     return layout
 
 

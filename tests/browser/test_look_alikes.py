@@ -21,6 +21,9 @@ LOOK_ALIKES = {
         <div style="margin:40px;background:#fff"><h1>Booking</h1>{SPACE}<button>Confirm</button></div></div>""",
     "picture-in-place-of-words": """<h1>Calendar</h1><div style="position:fixed;top:200px;left:80px">
         <a href="/" style="display:block;width:30px;height:30px;text-indent:-9999px;background:#345">Back</a></div>""",
+    "long-list-in-a-closed-drawer": f"""<h1>Manual</h1>
+        <nav style="position:fixed;top:0;left:-240px;width:240px;height:100%;overflow-y:auto">
+        {"".join(f'<p><a href="/">Chapter {number}</a></p>' for number in range(40))}</nav>""",
     "giant-wordmark": """<h1>Studio</h1><footer style="overflow:hidden">
         <p style="font:700 150px Arial;margin:0;color:#eee">ORB</p></footer>""",
 }
@@ -98,3 +101,23 @@ def test_a_spinner_is_known_by_the_dots_beside_it_in_any_language(tmp_path, then
         animation:turn 1s infinite}}</style><h1>Inzameldagen</h1><p id="out"></p><button
         onclick="out.innerHTML = '<i></i> Even geduld…'; fetch('/dagen').then(() => {{ {then} }})">Haven</button>"""
     assert evaluate(tmp_path, {"/": body, "/dagen": data([])}, explore=True).serious == rules
+
+
+@pytest.mark.parametrize(
+    ("height", "rules"), [("Math.min(innerHeight, room)", set()), ("innerHeight", {"occluded-control"})]
+)
+def test_a_side_bar_may_shrink_as_the_footer_comes(tmp_path, height, rules):
+    body = f"""<h1 style="margin-left:200px">Manual</h1>{SPACE}<footer id="end"><button>Next</button></footer>
+        <aside id="bar" style="position:fixed;top:0;width:180px;height:100vh;background:#eee"></aside><script>
+        onscroll = () => {{ const room = end.getBoundingClientRect().top; bar.style.height = `${{{height}}}px`; }}
+        </script>"""
+    assert evaluate(tmp_path, body).serious == rules
+
+
+def test_a_title_is_not_measured_while_it_fades_after_the_picture_of_a_defect(tmp_path):
+    body = f"""<style>b{{transition:color 1s steps(1)}} .down b{{color:#345;transition:none}}</style>
+        <header style="position:sticky;top:0;background:linear-gradient(#345,#234);color:#fff"><b>Manual</b></header>
+        {SPACE}<button style="margin-left:360px">Next</button>
+        <script>onscroll = () => document.body.classList.toggle('down', scrollY > 100)</script>"""
+    result = evaluate(tmp_path, body)
+    assert result.serious == {"offscreen-control", "horizontal-overflow"}

@@ -208,6 +208,16 @@ function findBlocks(stage) {
   return blocks;
 }
 
+/** Scrolls to a covered control where a script may answer that by moving the cover. Tells whether it did. */
+const approachBlock = (element) => askPage("watchesScrolling") && bringIntoView(element);
+
+function takesClicksNow(element) {
+  forgetAll();
+  const control = findDescribed(element);
+  const found = control && coverageNow(control);
+  return Boolean(found) && found.share < 0.5;
+}
+
 /** Whether a cover has gone or shrunk, while the thing that it covered is still there. */
 function isUncovered(element, cover) {
   forgetAll();

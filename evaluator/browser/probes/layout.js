@@ -38,8 +38,8 @@ function boxesOf(elements) {
 
 /** The same for as long as nothing has changed and everything is scrolled to the same place. */
 function viewNow() {
-  const moved = [...scrolledByUs].filter(([box, { left, top }]) => box.scrollLeft !== left || box.scrollTop !== top);
-  return String([activity.records, scrollX, scrollY, ...moved.map(([box]) => [box.scrollLeft, box.scrollTop])]);
+  const positions = movedScrollers().map((box) => [box.scrollLeft, box.scrollTop]);
+  return String([activity.records, scrollX, scrollY, ...positions]);
 }
 
 /** The whole pixels of the screen that hold the boxes, for a screenshot of no more. Null where it takes all. */

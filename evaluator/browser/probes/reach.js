@@ -163,11 +163,18 @@ function scrollToward(node, down = 0.5, across = 0.5, pointOf = () => centreOf(b
 
 const scrolledByUs = new Map();
 
-/** Undoes every `scrollToward` since the last call. */
+const movedScrollers = () =>
+  [...scrolledByUs]
+    .filter(([box, { left, top }]) => box.scrollLeft !== left || box.scrollTop !== top)
+    .map(([box]) => box);
+
+/** Undoes every `scrollToward` since the last call. Tells whether anything moved. */
 function scrollBack() {
   if (scrolledByUs.size) lastSurvey = null;
+  const hasMoved = movedScrollers().length > 0;
   for (const [scroller, position] of scrolledByUs) scroller.scrollTo({ ...position, behavior: "instant" });
   scrolledByUs.clear();
+  return hasMoved;
 }
 
 /** @returns {Rect} */

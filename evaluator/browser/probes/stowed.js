@@ -131,7 +131,9 @@ function isStowed(item, clipper, side, stage) {
     if (unmoved > now + 0.1 && transitions(node, /transform|translate|all/) && !clipper.isViewport)
       return !isAskedFor(node);
     const isPanel = transitions(node, /left|right|top|bottom|margin/) && now < 0.4;
-    return (now < 0.02 || isPanel) && isSentOff(node, side) && !isAskedFor(node);
+    // The end of a long list in a closed drawer lies past another side than the drawer does.
+    const sides = [side, worstSideOf(excessOf({ rects: [rect] }, area))];
+    return (now < 0.02 || isPanel) && sides.some((way) => isSentOff(node, way)) && !isAskedFor(node);
   };
   // A closed drawer hides its own scrolling content too, so every ancestor counts, not only those inside the clipper.
   if (lineage(item.element).some(isPutAway)) return true;
