@@ -269,3 +269,17 @@ def test_a_link_to_a_record_that_exploring_deleted_is_not_broken(tmp_path):
     assert '/clear"' in (done.report.parent / "evidence.json").read_text()
     (broken,) = (finding for finding in done.scorecard.findings if finding.rule == "broken-link")
     assert "/notes/99" in broken.message
+
+
+@pytest.mark.parametrize(("failures", "rules"), [(1, set()), (99, {"server-error"})])
+def test_a_server_error_among_several_tabs_counts_only_if_it_comes_again_alone(tmp_path, failures, rules):
+    asked = []
+
+    def save(request):
+        asked.append(request.path)
+        return data({}, status=500 if len(asked) <= failures else 200)
+
+    body = """<h1>Draft</h1><button class="a" onclick="fetch('/save', {method: 'POST'})">Publish</button>
+        <button class="b" onclick="this.title++">Count</button>"""
+    assert explore(tmp_path, {"/": body, "/save": save}).serious == rules
+    assert len(asked) == 2

@@ -22,6 +22,7 @@ from evaluator.model.trials import Exploration
 from evaluator.model.view import View
 
 MAX_DISMISSALS = 12
+MAX_RETRIES = 8
 
 
 async def explore(session: Session, sweep: Sweep) -> tuple[Exploration, list[View], Login | None]:
@@ -51,7 +52,8 @@ class Explorer:
             # Forms go one at a time, so that nothing else writes to the server while a record is followed.
             alone = [attempt for attempt in wave if attempt.candidate.form and self._session.site.keeps_data]
             tried = [await self._try([attempt]) for attempt in alone]
-            tried += await asyncio.gather(*map(self._try, in_series([one for one in wave if one not in alone])))
+            together = await asyncio.gather(*map(self._try, in_series([one for one in wave if one not in alone])))
+            tried.append(await self._retry_server_errors(list(chain.from_iterable(together))))
             outcomes = sorted(chain.from_iterable(tried), key=lambda outcome: wave.index(outcome.attempt))
             self._session.proofs.share()
             for outcome in outcomes:
@@ -100,6 +102,15 @@ class Explorer:
                 return [await try_form(self._tabs, first) if self._may_try(first) else Outcome(first)]
             outcomes = await try_series(self._tabs, series, self._may_try)
         self._too_late += [one.attempt for one in outcomes if self.result.out_of_time and not one.reached]
+        return outcomes
+
+    async def _retry_server_errors(self, outcomes: list[Outcome]) -> list[Outcome]:
+        """Tabs that write at once can make a server fail that one person could not, as with a locked SQLite file."""
+        failed = [index for index, outcome in enumerate(outcomes) if _met_server_error(outcome)]
+        for index in failed[:MAX_RETRIES] if len(outcomes) > 1 else []:
+            if time.monotonic() < self._deadline:
+                (again,) = await self._try([outcomes[index].attempt])
+                outcomes[index] = again if again.reached else outcomes[index]
         return outcomes
 
     def _may_try(self, attempt: Attempt) -> bool:
@@ -155,6 +166,10 @@ class Explorer:
         results = dict(zip(trials, await asyncio.gather(*trials.values()), strict=True))
         for _, view, _, cover in found:
             cover.dismissed = results.get((cover.element.kind, view.viewport))
+
+
+def _met_server_error(outcome: Outcome) -> bool:
+    return any(request.own and (request.status or 0) >= 500 for view in outcome.views for request in view.requests)
 
 
 def _start_of(visit: Visit) -> Start:
