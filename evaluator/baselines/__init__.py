@@ -2,6 +2,14 @@
 
 from evaluator.baselines.approval import Approval, approve
 from evaluator.baselines.comparing import Comparer
-from evaluator.baselines.store import Baselines, baselines_of_run, read_baselines
+from evaluator.baselines.store import Baselines, baselines_of_run, read_baselines, read_between_approvals
 
-__all__ = ["Approval", "Baselines", "Comparer", "approve", "baselines_of_run", "read_baselines"]
+__all__ = [
+    "Approval",
+    "Baselines",
+    "Comparer",
+    "approve",
+    "baselines_of_run",
+    "read_baselines",
+    "read_between_approvals",
+]

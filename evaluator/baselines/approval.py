@@ -8,7 +8,16 @@ from pathlib import Path
 from evaluator.baselines.comparing import Comparer, why_incomparable
 from evaluator.baselines.images import encode_baseline, is_baseline
 from evaluator.baselines.staleness import was_looked_for
-from evaluator.baselines.store import Baseline, as_baseline, commit, image_name, read_baselines, writing
+from evaluator.baselines.store import (
+    Baseline,
+    Baselines,
+    as_baseline,
+    commit,
+    image_name,
+    read_baselines,
+    read_between_approvals,
+    writing,
+)
 from evaluator.errors import InputError
 from evaluator.model.baseline import Capture, Manifest, Subject
 from evaluator.model.config import Matching
@@ -75,11 +84,12 @@ def approve(
     matching = read_record(run_folder / RUN, RunRecord).policy.screenshots
     plan = _Plan(seen, run_folder, folder, matching, _Choice(only, widths), prune)
     # Whatever can be refused is refused before the folder is made.
-    plan.choice.check([*seen.captures, *(one.entry for one in read_baselines(folder).by_id.values() if prune)])
+    before = read_between_approvals(folder)
+    plan.choice.check([*seen.captures, *(one.entry for one in before.by_id.values() if prune)])
     if dry_run:
-        return plan.make()[0]
+        return plan.make(before)[0]
     with writing(folder):
-        approval, kept = plan.make()
+        approval, kept = plan.make(read_baselines(folder))
         fresh = [kept[subject.id] for subject in [*approval.added, *approval.replaced]]
         images = {image_name(one.entry, run_folder / EVIDENCE): encode_baseline(one.read()) for one in fresh}
         if images or approval.pruned:
@@ -96,9 +106,9 @@ class _Plan:
     choice: _Choice
     prune: bool
 
-    def make(self) -> tuple[Approval, dict[str, Baseline]]:
+    def make(self, baselines: Baselines) -> tuple[Approval, dict[str, Baseline]]:
         """What is to be done, and the baselines that there will then be."""
-        comparer = Comparer(read_baselines(self.folder), self.matching, self.run_folder)
+        comparer = Comparer(baselines, self.matching, self.run_folder)
         approval, kept = Approval(), dict(comparer.baselines.by_id)
         captures = {capture.id: capture for capture in self.seen.captures}
         for capture in filter(self.choice.takes, (captures[key] for key in sorted(captures))):

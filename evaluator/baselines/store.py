@@ -79,17 +79,36 @@ def _current(folder: Path, name: str) -> Path:
 
 
 @contextmanager
+def _locked(folder: Path, *, exclusive: bool) -> Iterator[None]:
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
+        yield
+
+
+def read_between_approvals(folder: Path) -> Baselines:
+    """For a caller that is not `writing`. It waits for an approval that is moving its files."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(_locked(folder, exclusive=False))
+        except FileNotFoundError:
+            if not folder.is_symlink():
+                return Baselines("approved", {})
+        except OSError:
+            pass  # Reading names the cause, or works without a lock.
+        return read_baselines(folder)
+
+
+@contextmanager
 def writing(folder: Path) -> Iterator[None]:
     """Keeps other approvals waiting, so that none is lost."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with ExitStack() as stack:
-            if sys.platform != "win32":
-                import fcntl
-
-                descriptor = os.open(folder, os.O_RDONLY)
-                stack.callback(os.close, descriptor)
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        with _locked(folder, exclusive=True):
             _move_into_place(folder)
             yield
     except OSError as error:

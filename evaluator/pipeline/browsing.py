@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evaluator.app import Plan, host_files, plan_app, serve_app
-from evaluator.baselines import Baselines, Comparer, baselines_of_run, read_baselines
+from evaluator.baselines import Baselines, Comparer, baselines_of_run, read_between_approvals
 from evaluator.browser import Site, inspect_app
 from evaluator.browser.as_person import revisit_as_person
 from evaluator.browser.launching import Chromium, open_chromium
@@ -148,7 +148,7 @@ def plan_browsing(request: Request, settings: Settings, base: BaseCommit | None)
         if not base_app:
             notes.append("The base commit holds no app that could be recognised, so every finding counts.")
     journeys = _read_journeys(settings.journeys, base)
-    approved = read_baselines(settings.baselines) if settings.baselines else None
+    approved = read_between_approvals(settings.baselines) if settings.baselines else None
     find_chromium()
     return Browsing(request, subject, base_app, notes, journeys, approved)
 
