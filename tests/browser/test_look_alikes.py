@@ -21,6 +21,8 @@ LOOK_ALIKES = {
         <div style="margin:40px;background:#fff"><h1>Booking</h1>{SPACE}<button>Confirm</button></div></div>""",
     "picture-in-place-of-words": """<h1>Calendar</h1><div style="position:fixed;top:200px;left:80px">
         <a href="/" style="display:block;width:30px;height:30px;text-indent:-9999px;background:#345">Back</a></div>""",
+    "linked-words-behind-a-picture": """<h1 style="width:200px;overflow:hidden;text-indent:-9999px;background:#345">
+        <a href="/">Orbit</a></h1><p>Welcome to the studio.</p>""",
     "long-list-in-a-closed-drawer": f"""<h1>Manual</h1>
         <nav style="position:fixed;top:0;left:-240px;width:240px;height:100%;overflow-y:auto">
         {"".join(f'<p><a href="/">Chapter {number}</a></p>' for number in range(40))}</nav>""",

@@ -7,6 +7,7 @@ const EXPANDER =
   /\b(more|expand|(show|read|see|view) (all|full|the rest|on)|continue reading|mehr|weiterlesen|plus|suite|más|mais)\b/i;
 
 const isAcross = (side) => side === "left" || side === "right";
+const isInline = (item) => item.isText || styleOf(item.element).display === "inline";
 const isAnimated = (element) =>
   element.getAnimations().some((animation) => animation.effect?.getTiming().iterations === Infinity);
 
@@ -99,8 +100,7 @@ function isAbridged(item, box, side, page) {
     // A folded side bar shows its icons and at most the start of its labels. A narrow card shows more.
     const isLabel = item.reachable < 0.3 || Boolean(nearest(item.element, `nav, aside, ${CONTROL}`));
     const isRail = item.isText && ((box.clientWidth < 110 && isLabel) || transitions(box, /width/));
-    const isInline = item.isText || styleOf(item.element).display === "inline";
-    return isRail || (isInline && style.textOverflow !== "clip");
+    return isRail || (isInline(item) && style.textOverflow !== "clip");
   }
   if (style.webkitLineClamp !== "none") return true;
   if (lineage(item.element, box).some(isOutOfFlow)) return false;
@@ -116,7 +116,7 @@ function isStowed(item, clipper, side, stage) {
   const collapsed = (port) => widthOf(port) < 4 || heightOf(port) < 4;
   if (clippersOf(item.node).map(portOf).some(collapsed)) return true;
   // A picture stands in for the words.
-  if (item.isText && isAcross(side) && parseFloat(styleOf(item.element).textIndent) < -99) return true;
+  if (isInline(item) && isAcross(side) && parseFloat(styleOf(item.element).textIndent) < -99) return true;
   if (!clipper.isViewport && isAcross(side) && isOnMisplacedSlide(item, box)) return false;
 
   const isAskedFor = (node) =>
