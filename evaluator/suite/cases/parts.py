@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from evaluator.baselines import read_baselines
+from evaluator.baselines import read_between_approvals
 from evaluator.change.repository import Repository
 from evaluator.checks import all_rules
 from evaluator.errors import InputError
@@ -41,7 +41,7 @@ class Parts:
             yield self._problem(("input", "commit"), str(error))
         if (path := self.path(*_BASELINES)) and not self._fault(_BASELINES, path):
             try:
-                read_baselines(path)
+                read_between_approvals(path)
             except InputError as error:
                 yield self._problem(_BASELINES, str(error))
         if self._at("expected", "within") and not self._at("expected", "baseline"):
