@@ -13,17 +13,18 @@ Address = tuple[str, int]
 
 
 def descendants(root: psutil.Process) -> list[psutil.Process]:
+    """Parents come first: a shell that outlives its child reports the death in the log, and runs its next command."""
     try:
-        found = set(root.children(recursive=True))
+        found = root.children(recursive=True)
     except psutil.Error:
         return []
     if sys.platform != "linux":
         # Only Linux lets a process adopt its orphans. Elsewhere they are known by their session.
         for process in psutil.process_iter():
             with suppress(OSError):
-                if process != root and os.getsid(process.pid) == root.pid:
-                    found.add(process)
-    return list(found)
+                if process != root and process not in found and os.getsid(process.pid) == root.pid:
+                    found.append(process)
+    return found
 
 
 def ask_to_leave(root: psutil.Process, seconds: float) -> None:

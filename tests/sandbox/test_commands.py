@@ -75,6 +75,16 @@ def test_stop_ends_detached_descendants_and_no_other_command(sandbox, tmp_path):
     assert other.wait(0) == 137
 
 
+@pytest.mark.parametrize("grace", [0, 60])
+def test_a_stopped_script_does_not_go_on_to_its_next_command(sandbox, tmp_path, grace):
+    waits, mark = sleeper()
+    script = f"for each in $(seq 40); do ({waits}; echo went on) & done; wait"
+    running = sandbox.start(Command(script, tmp_path / "log"))
+    wait_for(lambda: len(processes_with(mark)) == 40)
+    running.stop(grace)
+    assert (tmp_path / "log").read_text() == ""
+
+
 def test_ports_belong_to_their_command_even_when_it_detaches(sandbox, tmp_path):
     first, first_port = serve(sandbox, tmp_path)
     second, second_port = serve(sandbox, tmp_path, "setsid python -m http.server 0 --bind 127.0.0.1 &")
