@@ -39,5 +39,9 @@ PRIVATE_KEY = re.compile(
 )
 """A diff that removes the key puts a sixth dash before its last line."""
 KEY_EDGE = re.compile(r"-----(?P<edge>BEGIN|END) [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----")
+BARE_KEY_LINES = re.compile(
+    r"(?m)^(?:(?:[^\n]{0,80}[\s:→|\"'])?[+-]?[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?\W{0,4}(?:\n|\Z)){2,}"
+)
+"""Lines as wide as those of a key in PEM's or OpenSSH's format, each perhaps behind a line number or a diff's sign."""
 KEY_LINE = re.compile(r"[A-Za-z0-9/][A-Za-z0-9+/]{15,}=*")
 """A plus at its start is left out, since it may be a diff's."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, takewhile
 
 from evaluator.masking.dummies import is_public_token, is_stand_in
-from evaluator.masking.issued import ISSUED, KEY_EDGE, KEY_LINE, PRIVATE_KEY
+from evaluator.masking.issued import BARE_KEY_LINES, ISSUED, KEY_EDGE, KEY_LINE, PRIVATE_KEY
 from evaluator.masking.named import Span, header_values, login_passwords, named_values, signing_arguments, url_passwords
 
 _PRIVATE = "private key"
@@ -15,6 +15,9 @@ _SHORTEST_KEY_BODY = 60
 _LONGEST_KEY_BODY = 14000
 _ONLY_BASE64 = re.compile(r"[^A-Za-z0-9]*+[A-Za-z0-9+/]++[^A-Za-z0-9]*+")
 """A line of a key's body, with a diff's sign or a string's quotes around it."""
+_LONG_BASE64 = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{64}")
+_PUBLIC_EDGE = re.compile(r"-----(?:BEGIN|END) (?![A-Z ]{0,20}PRIVATE)")
+_EDGE_WITHIN = 120
 _BY_PLACE = (named_values, login_passwords, signing_arguments, header_values, url_passwords)
 _FIREBASE = re.compile(r"authDomain|firebase|maps\.googleapis", re.IGNORECASE)
 """Google's keys for Firebase and Maps are made to be shipped to browsers."""
@@ -52,7 +55,7 @@ def mask(text: str, known: Iterable[str] = ()) -> str:
     Lines keep their numbers and source still parses. Equal secrets stay equal, and others nearly always differ.
     `known` are values that the text alone does not show to be secret.
     """
-    values = {*known, *_cut_key_lines(text)}
+    values = {*known, *_cut_key_lines(text), *_bare_key_lines(text)}
     for secret in find_secrets(text):
         value = text[slice(*secret.span)]
         values.update(KEY_LINE.findall(_escapes_blanked(value)) if secret.kind == _PRIVATE else [value])
@@ -80,6 +83,15 @@ def _cut_key_lines(text: str) -> Iterator[str]:
         body = KEY_LINE.findall(" ".join(takewhile(_ONLY_BASE64.fullmatch, map(_escapes_blanked, beside))))
         if _is_key_body(body):
             yield from body
+
+
+def _bare_key_lines(text: str) -> Iterator[str]:
+    """From the middle of what may be a key, as `sed -n` shows it. A line such as `END CERTIFICATE` clears them."""
+    for match in BARE_KEY_LINES.finditer(text) if _LONG_BASE64.search(text) else ():
+        around = text[max(0, match.start() - _EDGE_WITHIN) : match.end() + _EDGE_WITHIN]
+        if len(match[0]) <= _LONGEST_KEY_BODY and not _PUBLIC_EDGE.search(around):
+            lines = (line for line in KEY_LINE.findall(match[0]) if len(line) >= _SHORTEST_KEY_BODY)
+            yield from (line for line in lines if line not in (line.lower(), line.upper()))
 
 
 def _issued(text: str) -> Iterator[tuple[str, Span]]:

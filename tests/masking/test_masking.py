@@ -130,6 +130,18 @@ def test_a_hunk_with_one_end_of_a_private_key_is_masked_and_keeps_its_signs(show
     assert masked.count(f"\n{sign}MASKED_") == 2
 
 
+@pytest.mark.parametrize("start", ["", "+", "    12\t", "keys/id.pem:12:"])
+def test_the_middle_of_a_private_key_is_masked(start):
+    masked = mask("".join(f"{start}{line}\n" for line in PEM[1:-1]))
+    assert not any(line in masked for line in PEM[1:-1])
+    assert masked.count(f"{start}MASKED_") == 2
+
+
+@pytest.mark.parametrize("lines", [["-----BEGIN CERTIFICATE-----", *PEM[1:-1]], [HEX * 2, HEX[::-1] * 2]])
+def test_a_certificate_and_a_list_of_digests_are_not_masked(lines):
+    assert mask("\n".join(lines)) == "\n".join(lines)
+
+
 def test_the_end_of_a_certificate_is_not_masked():
     hunk = f" {PEM[1]}\n -----END CERTIFICATE-----\n"
     assert mask(hunk) == hunk
