@@ -28,6 +28,10 @@ def new_run_id(created: datetime, ending: str | None = None) -> str:
     return f"{created:%Y%m%d-%H%M%S}-{created.microsecond // 1000:03}{(ending or secrets.token_hex(4))[:7]}"
 
 
+def is_entry(file_name: str) -> bool:
+    return bool(_ENTRY.fullmatch(file_name))
+
+
 def prepare_history(history: Path) -> None:
     """Fails before a run, and not after it."""
     try:
@@ -56,7 +60,7 @@ def find_files(path: Path) -> Iterator[Path]:
         subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "agent-eval-", "node_modules")))
         for name in sorted(names):
             file = Path(folder, name)
-            if name == RESULT or _ENTRY.fullmatch(name) or (file.parent == path and _is_saved_output(file)):
+            if name == RESULT or is_entry(name) or (file.parent == path and _is_saved_output(file)):
                 yield file
 
 
@@ -71,7 +75,7 @@ def _is_saved_output(file: Path) -> bool:
 
 def find_results(path: Path) -> Iterator[Path]:
     """Without the history's files, which lack the attempts."""
-    return (file for file in find_files(path) if file == path or not _ENTRY.fullmatch(file.name))
+    return (file for file in find_files(path) if file == path or not is_entry(file.name))
 
 
 class History:

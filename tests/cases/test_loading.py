@@ -200,3 +200,9 @@ def test_a_history_that_no_run_wrote_counts_for_the_fingerprint(tmp_path):
     before = fix_case(tmp_path).fingerprint
     write(tmp_path, {"repository/history/a.py": ""})
     assert load_case(tmp_path).fingerprint != before
+
+
+def test_runs_that_are_kept_in_the_folder_of_a_case_do_not_change_it(tmp_path):
+    before = fix_case(tmp_path).fingerprint
+    write(tmp_path, {"earlier/2026-03/20260301-120000-000abcdef1.json": "{}"})
+    assert load_case(tmp_path).fingerprint == before

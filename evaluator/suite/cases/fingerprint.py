@@ -8,6 +8,7 @@ from pathlib import Path
 
 from evaluator.errors import InputError
 from evaluator.files import is_evidence
+from evaluator.suite.history import is_entry
 from evaluator.suite.outputs import COMMENT, DASHBOARD, HISTORY
 
 _LEFTOVERS = {".git", "__pycache__", ".pytest_cache", "node_modules", ".DS_Store"}
@@ -21,7 +22,7 @@ def files_of(path: Path, skip: Collection[Path] = ()) -> Iterator[Path]:
     entries = sorted(path.iterdir())
     left_out = _LEFTOVERS | _outputs({entry.name for entry in entries})
     for entry in entries:
-        if entry.name not in left_out and entry not in skip:
+        if entry.name not in left_out and entry not in skip and not is_entry(entry.name):
             yield from [entry] if entry.is_symlink() else files_of(entry, skip)
 
 
