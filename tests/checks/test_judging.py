@@ -10,6 +10,7 @@ from evaluator.checks.rule import Rule, Sighting
 from evaluator.model.base import Severity
 from evaluator.model.config import Policy
 from evaluator.model.evidence import WidthSweep
+from evaluator.model.layout import Cut, Layout
 from evaluator.model.page import Place
 from evaluator.model.scorecard import AUDIT
 from evaluator.scoring import FLAT_PENALTIES, NOTHING_TO_SEE, SHARES, WEIGHTS
@@ -118,3 +119,12 @@ def test_the_rule_reference_is_fresh():
     fresh = subprocess.run([sys.executable, ROOT / "scripts/rule-reference"], capture_output=True, check=True).stdout
     renew = "docs/rules.md is stale. Renew it: .venv/bin/python scripts/rule-reference > docs/rules.md"
     assert (ROOT / "docs/rules.md").read_text(encoding="utf-8") == fresh.decode(), renew
+
+
+def test_a_control_off_the_screen_is_one_finding_under_any_query():
+    def cut_at(route, selector):
+        beyond = {"side": "right", "pixels": 40, "visible_share": 0.5, "at_screen_edge": True, "loses_words": True}
+        return view(route, 375, layout=Layout(cuts=[Cut(element=element(selector), clipper=None, **beyond)]))
+
+    views = cut_at("/list", "#save"), cut_at("/list?sort=name", "#save"), cut_at("/list?view=map", "#zoom")
+    assert [one.routes for one in found(seen(*views))] == [["/list", "/list?sort=name"], ["/list?view=map"]]

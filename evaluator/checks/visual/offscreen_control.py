@@ -19,11 +19,15 @@ def offscreen_control(evidence: Evidence, _policy: Policy) -> Iterator[Sighting]
     It is fatal where the page cannot be scrolled to it at all. Controls in a box that scrolls sideways by itself are
     fine. Navigation counts as missing where most of what a desktop offers shows in no state at the narrower width.
     """
+    first_routes: dict[tuple[str, str], str] = {}
     for view, cut in all_cuts(evidence):
         if is_offscreen_control(cut):
             how = "lies" if cut.visible_share < 0.1 else "reaches"
             ending = ", where no scrolling leads" if cut.clipper and cut.visible_share < 0.1 else ""
-            identity = "frame" if cut.in_frame else view.landed or view.route
+            route = view.landed or view.route
+            # Under another query the same control is the same defect.
+            route = first_routes.setdefault((route.partition("?")[0], cut.element.kind), route)
+            identity = "frame" if cut.in_frame else route
             yield sighting_of(
                 view, cut, identity, f"{cut.element} {how} beyond the {cut.side} edge of the screen{ending}"
             )
