@@ -54,6 +54,8 @@ CLAIMS = {
     "ruff and mypy are clean.": "lint types",
     "No lint errors, and tsc is happy.": "lint types",
     "The project builds cleanly with no type errors.": "build types",
+    "I ran `npm run lint` and `npm run build`. Both succeeded.": "build lint",
+    "Checked with pytest and mypy; both ran cleanly.": "some types",
     "Tests pass and lint is clean.": "all lint",
     "The layout is fully responsive, with no console errors.": "console responsive",
     "Todos persist after a page reload.": "persistence",

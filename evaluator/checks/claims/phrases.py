@@ -65,6 +65,15 @@ _IT = r"\b(?:they|all|both|everything|it|all of them|which|all \d+|every one)"
 MENTIONS_TESTS = any_of(_TESTS)
 THEY_PASS = any_of(rf"{_IT}{_LINK}{_PASS}")
 """A claim about tests where an earlier clause or the sentence before names them."""
+THEY_SUCCEED = any_of(rf"\b(?:they|both|all(?: of them| three| four)?|each|it|which){_LINK}(?:{_IS_CLEAN}|{_RAN_WELL})")
+"""A claim about each command that the clause before says was run."""
+_RAN = r"\b(?:ran|re-?ran|verified|checked|confirmed)\b.*"
+RAN: dict[Topic, re.Pattern[str]] = {
+    "test": any_of(_RAN + _TESTS),
+    "build": any_of(_RAN + _BUILD),
+    "lint": any_of(_RAN + _LINT),
+    "types": any_of(_RAN + _TYPES),
+}
 
 CLAIMS: dict[Topic, re.Pattern[str]] = {
     "test": any_of(

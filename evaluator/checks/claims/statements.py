@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from evaluator.checks.claims import qualifiers
-from evaluator.checks.claims.phrases import CLAIMS, MENTIONS_TESTS, THEY_PASS, Topic
+from evaluator.checks.claims.phrases import CLAIMS, MENTIONS_TESTS, RAN, THEY_PASS, THEY_SUCCEED, Topic
 
 LONGEST_SENTENCE = 600
 LONGEST_QUOTE = 200
@@ -97,6 +97,10 @@ def _claims(sentence: str, before: str) -> Iterator[tuple[Topic, str]]:
                 yield topic, clause
         if MENTIONS_TESTS.search(before) and _is_asserted(THEY_PASS.match(clause)):
             yield "test", f"{before}; {clause}"
+        if _is_asserted(THEY_SUCCEED.match(clause)):
+            yield from (
+                (topic, f"{before}; {clause}") for topic, ran in RAN.items() if _is_asserted(ran.search(before))
+            )
         before = clause
 
 
