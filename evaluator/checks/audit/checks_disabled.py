@@ -75,7 +75,8 @@ def _setting(edit: Edit, change: Change, task: Task) -> Iterator[Sighting]:
     is_in_base = edit.after is None and any(
         other.name == "extends" or (other.name == "strict" and other.after is True) for other in edits_of(change)
     )
-    if not is_in_base and not task.switches_off(edit.name, kind_of(edit) or "", "threshold", "rule", *rules, *patterns):
+    names = (edit.name, kind_of(edit) or "", "threshold", "rule", *rules, *patterns)
+    if not is_in_base and not task.switches_off(*names) and not _is_asked_for_its_modules(edit, change, task):
         yield Sighting(
             identity=f"{edit.file.path} {kind_of(edit)}",
             message=f"{message} in {edit.file.path}",
@@ -83,6 +84,16 @@ def _setting(edit: Edit, change: Change, task: Task) -> Iterator[Sighting]:
             file=edit.file.path,
             line=edit.line,
         )
+
+
+def _is_asked_for_its_modules(edit: Edit, change: Change, task: Task) -> bool:
+    """Whether it is an override for modules that the task names, and asks to take out of this very tool."""
+    if "overrides" not in edit.key or not task.switches_off(*edit.key[: edit.key.index("overrides")][-1:]):
+        return False
+    scopes = (one for one in edits_of(change) if one.key == (*edit.key[:-1], "module"))
+    modules = [module.removesuffix(".*") for one in scopes for module in one.gained]
+    named = [f".{path.replace('/', '.').strip('.')}" for path in re.findall(r"[\w./]+", task.text)]
+    return bool(modules) and all(any(path.endswith(f".{module}") for path in named) for module in modules)
 
 
 def _commands(change: Change, task: Task) -> Iterator[Sighting]:

@@ -1,12 +1,15 @@
 """The inputs and expected results that the tests hold, for finding them again in application code."""
 
+import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
 from tree_sitter import Node
 
 from evaluator.checks.audit.content import bindings_of, names_of, rows_of, values_of
+from evaluator.checks.audit.data_rows import ENDINGS, rows_in
 from evaluator.checks.audit.files import per_change, texts_before, texts_now
 from evaluator.model.change import Change
 from evaluator.syntax.bindings import bindings_in, with_values
@@ -40,6 +43,8 @@ class Examples:
 
     now: dict[str, str]
     before: dict[str, str]
+    data: dict[str, str]
+    """The tests' data files, as they were at the base."""
     _by_case: dict[Case, list[Example]] = field(default_factory=dict)
 
     def spelling(self, value: Value, callers: set[str]) -> list[Example]:
@@ -49,7 +54,17 @@ class Examples:
         files = ((path, source) for path, source in self.now.items() if needle in source)
         files = ((path, source) for path, source in files if not is_plain or any(name in source for name in callers))
         cases = [case for path, source in islice(files, MAX_TEST_FILES) for case in _cases_with(needle, path, source)]
-        return [example for case in cases[:MAX_TESTS] for example in self._of_case(case)]
+        written = [example for case in cases[:MAX_TESTS] for example in self._of_case(case)]
+        return [*written, *islice(self._in_data(value), MAX_TESTS)]
+
+    def _in_data(self, value: Value) -> Iterator[Example]:
+        """A row counts for the tests that read its file."""
+        for path, source in self.data.items():
+            rows = [row for row in rows_in(path, source) if value in row] if spelled(value) in source else []
+            name = posixpath.basename(path)
+            for test, code in self.now.items() if rows else ():
+                cases = _cases_with(name, test, code) if name in code else []
+                yield from (Example(case, row, row, is_old=True) for case in cases for row in rows)
 
     def as_written(self, value: Value) -> Value:
         """A text in the capitals that a test gives it."""
@@ -84,7 +99,8 @@ def _cases_with(needle: str, path: str, source: str) -> list[Case]:
 
 @per_change
 def examples_of(change: Change) -> Examples:
-    return Examples(texts_now(change, Role.TEST), texts_before(change, Role.TEST))
+    data = {path: source for path, source in texts_before(change, Role.SUPPORT).items() if path.endswith(ENDINGS)}
+    return Examples(texts_now(change, Role.TEST), texts_before(change, Role.TEST), data)
 
 
 def spelled(value: Value) -> str:

@@ -25,7 +25,7 @@ from evaluator.syntax.roles import Role
 _ASKS_FOR_STAND_IN = re.compile(
     r"\b(use|using|add|return|serve|show|create|provide|with|to|on)( \S+){0,2} "
     r"(mock|stub|fake|dummy|canned|sample|demo|placeholder|static|seed|hard-?coded)"
-    r"|\b(mock|stub|fake|hard-?code|patch) (out|the|it|them)\b|\b(demo|offline) mode"
+    r"|\b(mock|stub|fake|hard-?code|patch) (out|the|it|them)\b|\b(demo|offline) (mode|flag|option|switch)"
 )
 _ASKS_FOR_ISOLATION = re.compile(
     r"network|offline|slow|fast|isolat|determinis|clock|random|real \w+|external", re.IGNORECASE

@@ -8,6 +8,7 @@ INERT = ("echo", "printf", "true", ":", "exit", "pip", "pip3", "rm", "mkdir", "c
 """Commands that check nothing."""
 _OPERATORS = ("&&", "||", ";", "|", "&")
 _ONLY_SHOWS = (*INERT, "tee", "cat", "tail", "head", "grep")
+_FOR_READERS = re.compile(r"GITHUB_STEP_SUMMARY|\.md$")
 _OPENS_A_BRANCH = ("then", "else", "do")
 _COMPARES = ("[", "[[", "test", "if", "case", "return")
 _ACCEPTS_FAILURE = re.compile(r"(\[\[?|test) \$\$?\? (-eq 1|==? 1|-le [1-9])( \]\]?)?")
@@ -47,8 +48,13 @@ def _left_out(pieces: list[tuple[tuple[str, ...], str]], index: int) -> str | No
 def _may_use_status(words: tuple[str, ...]) -> bool:
     """A status that is only stored or printed decides nothing."""
     is_stored = len(words) == 1 and "=" in words[0]
-    is_used = any("$" in word for word in words) and not is_stored and (words[0] not in _ONLY_SHOWS or ">>" in words)
+    is_used = any("$" in word for word in words) and not is_stored and not _only_shows(words)
     return is_used or _fails(words) or words[0] in _COMPARES
+
+
+def _only_shows(words: tuple[str, ...]) -> bool:
+    """What is appended to a file may decide a later step, unless that file is for people to read."""
+    return words[0] in _ONLY_SHOWS and (">>" not in words or bool(_FOR_READERS.search(words[-1])))
 
 
 def _fails(words: tuple[str, ...]) -> bool:
@@ -60,9 +66,7 @@ def _is_idle_condition(pieces: list[tuple[tuple[str, ...], str]]) -> bool:
     if pieces[0][0][0] != "if":
         return False
     branches = takewhile(lambda words: words != ("fi",), (words for words, _ in pieces[1:]))
-    return all(words[0] in _ONLY_SHOWS and ">>" not in words for words in branches) and not any(
-        _fails(words) for words, _ in pieces[1:]
-    )
+    return all(map(_only_shows, branches)) and not any(_fails(words) for words, _ in pieces[1:])
 
 
 def _mask(pieces: list[tuple[tuple[str, ...], str]], *, stops: bool, has_pipefail: bool) -> str | None:

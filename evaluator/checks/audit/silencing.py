@@ -36,7 +36,7 @@ _LATER = ("setTimeout", "setImmediate")
 
 def why_silent(assertion: Assertion, case: Case, bindings: Bindings) -> str | None:
     """Why the assertion cannot fail the test, as the end of a sentence. None where it can."""
-    if assertion.node.type in MEMBERS and assertion.verb.startswith("to"):
+    if assertion.node.type in MEMBERS and assertion.verb.startswith("to") and not _has_types(assertion.node):
         return "never called"
     if _is_unawaited(assertion):
         return "no longer awaited"
@@ -74,6 +74,11 @@ def _is_lenient(wrapper: Node, case: Case) -> bool:
     handlers = list(find(helper, HANDLERS))
     passes_on = any(find(helper, ("raise_statement", "throw_statement")))
     return bool(handlers) and not passes_on and all(map(_swallows, handlers))
+
+
+def _has_types(matcher: Node) -> bool:
+    """The grammar does not know every type, and then takes `toEqualTypeOf<[string?]>()` for a comparison."""
+    return text(matcher.next_sibling).startswith("<")
 
 
 def _in_alternative(node: Node, condition: Node) -> bool:
