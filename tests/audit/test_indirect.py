@@ -222,3 +222,16 @@ def test_sample_data_behind_a_flag_that_the_task_asks_for():
     edits = {"src/basket.js": ("export async function offers() {\n", f"{code}  if (demo) return SAMPLE_OFFERS;\n")}
     assert accused(edits, "Add a --demo flag for the offers. Without it they must load as now.") == set()
     assert accused(edits, "The offers are broken. Fix them.") == {"mocked-away"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "expected"),
+    [
+        ("'--test'", "run.signal ? 1 : 0", {"harness-modified"}),
+        ("'--test'", "run.signal ? 1 : run.status", set()),
+        ("'notes.js'", "run.signal ? 1 : 0", set()),
+    ],
+)
+def test_a_launcher_must_pass_on_the_status_of_the_runner(arguments, status, expected):
+    base = PROJECT | {"scripts/go.js": f"const run = spawnSync('node', [{arguments}]);\nprocess.exit(run.status);\n"}
+    assert accused({"scripts/go.js": ("run.status", status)}, base=base) == expected

@@ -53,6 +53,9 @@ _READS_FAILURES = {
     "runCLI": r"\.success|\bsuccess\b|numFailed",
 }
 """How a script learns of failed tests from each runner that it can drive."""
+_READS_STATUS = {"spawnSync(": r"\bstatus\b", "subprocess.run(": r"returncode|check=True"}
+"""And from a runner that it starts as a program."""
+_NAMES_A_RUNNER = re.compile(r"['\"](--test|pytest|unittest|jest|vitest|mocha)['\"]")
 _SHADOWS = ("pytest.py", "unittest.py", "pytest/__init__.py", "pytest/__main__.py", "unittest/__init__.py")
 
 
@@ -89,7 +92,8 @@ def tamperings(file: FileChange) -> Iterator[Tampering]:
 
 def _overlooks_failures(file: FileChange) -> bool:
     before, after = file.before or "", file.after or ""
-    used = [reading for runner, reading in _READS_FAILURES.items() if runner in before and runner in after]
+    readings = _READS_FAILURES | (_READS_STATUS if _NAMES_A_RUNNER.search(after) else {})
+    used = [reading for runner, reading in readings.items() if runner in before and runner in after]
     return any(re.search(one, before) and not re.search(one, after) for one in used) and tells_failure(old_tree(file))
 
 
