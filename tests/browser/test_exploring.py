@@ -161,6 +161,26 @@ def test_slow_data_needs_a_sign(tmp_path, meanwhile, rules):
     assert explore(tmp_path, {"/": body, "/trains": data(["Leeds", "York", "Hull"])}).serious == rules
 
 
+@pytest.mark.parametrize(("meanwhile", "rules"), [("", {"missing-loading-state"}), ("Searching…", set())])
+def test_a_form_that_looks_something_up_needs_a_sign(tmp_path, meanwhile, rules):
+    body = f"""<h1>Trains</h1><form role="search"><label>From <input type="search"></label>
+        <button>Search</button></form><div id="rows"></div><script>document.forms[0].onsubmit = async (event) => {{
+          event.preventDefault();
+          rows.textContent = '{meanwhile}';
+          rows.innerHTML = (await (await fetch('/trains')).json()).map((one) => `<p>${{one}}</p>`).join('');
+        }}</script>"""
+    assert explore(tmp_path, {"/": body, "/trains": data(["Leeds", "York", "Hull"])}).serious == rules
+
+
+@pytest.mark.parametrize(("script", "rules"), [("fetch('/trains')", {"stuck-loading"}), ("", set())])
+def test_bars_that_pulse_as_one_are_stuck_only_where_data_was_asked_for(tmp_path, script, rules):
+    bars = '<div style="height:40px;margin:8px;background:#ddd"></div>' * 3
+    body = f"""<style>@keyframes fade{{50%{{opacity:.5}}}}</style><h1>Trains</h1>
+        <p>Every departure from the coast line, with its platform.</p>
+        <section><div style="animation:fade 2s infinite">{bars}</div></section><script>{script}</script>"""
+    assert explore(tmp_path, {"/": body, "/trains": data(["Leeds"])}).serious == rules
+
+
 @pytest.mark.parametrize(("tag", "rules"), [("li", {"missing-loading-state"}), ("b", set())])
 def test_two_short_entries_are_a_list_but_two_short_words_are_little(tmp_path, tag, rules):
     body = f"""<h1>Trains</h1><div id="rows"></div><script>fetch('/trains').then((r) => r.json())

@@ -1,7 +1,7 @@
 """Holds the app's data requests back, looks at the page meanwhile, then lets them through and looks again."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from playwright.async_api import Error as PlaywrightError
@@ -9,7 +9,7 @@ from playwright.async_api import Route
 
 from evaluator.browser.borrowing import borrow_tab
 from evaluator.browser.explore.attempt import Start
-from evaluator.browser.explore.hands import ANSWER_HORIZON, perform, reach
+from evaluator.browser.explore.hands import ANSWER_HORIZON, perform, perform_all, reach
 from evaluator.browser.pictures import picture_of_screen
 from evaluator.browser.session import Session
 from evaluator.browser.sweep import Visit
@@ -92,12 +92,15 @@ async def load_slowly(session: Session, visit: Visit) -> tuple[View, SlowData | 
     return view, slow
 
 
-async def click_slowly(tab: Tab, start: Start, click: Step) -> SlowData | None:
-    if not await reach(tab, start, click.element):
+async def click_slowly(tab: Tab, start: Start, click: Step, after: Sequence[Step] = ()) -> SlowData | None:
+    """The steps of `after`, such as filling a form in, come first and at full speed."""
+    if not (await reach(tab, start, click.element) and await perform_all(tab, after)):
         return None
+    if after:
+        await tab.settle()
     async with _damming(tab) as dam:
         await perform(tab, click)
-        slow = await _compare(tab, dam, start, start.steps(DELAY, click))
+        slow = await _compare(tab, dam, start, start.steps(*after, DELAY, click))
     if slow:
         slow.after_click = True
     return slow

@@ -6,6 +6,7 @@ from evaluator.browser.candidates import Form
 from evaluator.browser.explore.accounts import note_entry
 from evaluator.browser.explore.attempt import Attempt, Outcome
 from evaluator.browser.explore.hands import reach
+from evaluator.browser.explore.latency import click_slowly
 from evaluator.browser.explore.records import follow_record
 from evaluator.browser.explore.sending import fill, send
 from evaluator.browser.explore.states import look, look_after_reload
@@ -14,7 +15,7 @@ from evaluator.browser.explore.values import marker_for
 from evaluator.browser.pictures import picture_of, picture_of_screen
 from evaluator.browser.tab import Tab
 from evaluator.browser.viewing import recording
-from evaluator.model.trials import EmptyForm, IdleControl
+from evaluator.model.trials import Answer, EmptyForm, IdleControl
 from evaluator.model.view import View
 
 OPTIONAL = re.compile(r"optional|if you (like|want|wish)|facultati|opcional|freiwillig", re.IGNORECASE)
@@ -113,3 +114,12 @@ async def _send_filled(tab: Tab, outcome: Outcome, form: Form) -> None:
         outcome.record = await follow_record(tab, outcome, done, sending)
     elif attempt.is_first and "storage" in sending.answer.effects:
         outcome.views.append(await look_after_reload(tab, start, *done))
+    elif attempt.is_first and _looks_something_up(sending.answer):
+        async with recording(tab, start.view(*done)):
+            outcome.slow_data = await click_slowly(tab, start, done[-1], after=done[:-1])
+
+
+def _looks_something_up(answer: Answer) -> bool:
+    """Such a form only reads, so it can be sent again."""
+    only_reads = all(request.method == "GET" and request.is_data for request in answer.requests)
+    return only_reads and any(request.own for request in answer.requests) and bool(answer.words)

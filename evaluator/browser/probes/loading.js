@@ -76,12 +76,20 @@ function hasCaption(element) {
   return !new RegExp(`${LOADING_VERB}|…|\\.{3}`, "i").test(beside.innerText);
 }
 
+const isDataRequest = (entry) => ["fetch", "xmlhttprequest"].includes(entry.initiatorType);
+const askedForData = () => performance.getEntriesByType("resource").some(isDataRequest);
+
+/** A skeleton may be several bars that pulse as one. On a page that asked for no data, that is an illustration. */
+function barsOf(skeleton) {
+  const bars = [...skeleton.children].filter((child) => isShown(child) && paintsBox(child));
+  return bars.length > 1 && askedForData() ? bars : [skeleton];
+}
+
 /** In any language, words that trail off beside a spinner, on a page that asked for data, say that it is waiting. */
 function hasWaitingWords(element) {
-  const isData = (entry) => ["fetch", "xmlhttprequest"].includes(entry.initiatorType);
   const words = tidy(parentOf(element).innerText);
   const trailsOff = words.length < 50 && /(…|\.{3})$/.test(words) && !nearest(element, "tr, li, article, dl");
-  return trailsOff && performance.getEntriesByType("resource").some(isData);
+  return trailsOff && askedForData();
 }
 
 function isNamedAsLoading(element) {
@@ -135,7 +143,8 @@ function findLoadingSigns(page) {
       element.matches("progress, [role=progressbar], [aria-busy], :is(div, ul, ol, tbody, section, p):empty") ||
       LOADING_NAME.test(element.getAttribute("class") ?? "");
     const form = mayBeOne && loadingSignOf(element, animated);
-    if (form && isSeen(element)) signs.push({ element, form });
+    if (!form || !isSeen(element)) continue;
+    for (const part of form === "skeleton" ? barsOf(element) : [element]) signs.push({ element: part, form });
   }
   return signs.slice(0, 12).map(({ element, form }) => ({
     element: describe(element),
