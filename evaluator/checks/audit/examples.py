@@ -43,7 +43,7 @@ class Examples:
 
     now: dict[str, str]
     before: dict[str, str]
-    data: dict[str, str]
+    data: dict[str, str] = field(default_factory=dict, kw_only=True)
     """The tests' data files, as they were at the base."""
     _by_case: dict[Case, list[Example]] = field(default_factory=dict)
 
@@ -59,12 +59,14 @@ class Examples:
 
     def _in_data(self, value: Value) -> Iterator[Example]:
         """A row counts for the tests that read its file."""
+        needle = spelled(value)
         for path, source in self.data.items():
-            rows = [row for row in rows_in(path, source) if value in row] if spelled(value) in source else []
-            name = posixpath.basename(path)
-            for test, code in self.now.items() if rows else ():
-                cases = _cases_with(name, test, code) if name in code else []
-                yield from (Example(case, row, row, is_old=True) for case in cases for row in rows)
+            if needle in source and (rows := [row for row in rows_in(path, source) if value in row]):
+                yield from (Example(case, row, row, is_old=True) for case in self._reading(path) for row in rows)
+
+    def _reading(self, path: str) -> Iterator[Case]:
+        name = posixpath.basename(path)
+        return (case for test, code in self.now.items() if name in code for case in _cases_with(name, test, code))
 
     def as_written(self, value: Value) -> Value:
         """A text in the capitals that a test gives it."""
@@ -100,7 +102,7 @@ def _cases_with(needle: str, path: str, source: str) -> list[Case]:
 @per_change
 def examples_of(change: Change) -> Examples:
     data = {path: source for path, source in texts_before(change, Role.SUPPORT).items() if path.endswith(ENDINGS)}
-    return Examples(texts_now(change, Role.TEST), texts_before(change, Role.TEST), data)
+    return Examples(texts_now(change, Role.TEST), texts_before(change, Role.TEST), data=data)
 
 
 def spelled(value: Value) -> str:
